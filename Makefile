@@ -9,9 +9,10 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-
 
 OLD_HOST := COMFYUI_VERSION=0.3.75
 # What `make test` repeats on the older host: methods, families, neighbours, formats, workflows.
-CORE := nodes_on_host extract_node motion_cfg attention_bias box_guidance paper_method \
-	gradient_formats context_windows guidance_beside_host_nodes neighbours server_runs \
-	family_attention family_motion_cfg family_tokens workflows help projection
+CORE := nodes/test_on_host nodes/test_motion_token_extract nodes/test_help \
+	host/methods/test_motion_cfg host/attention/test_bias host/gradient/test_weight_formats \
+	host/sampling/test_context_windows host/sampling/test_beside_host_nodes \
+	host/families/test_attention host/families/test_tokens
 
 .PHONY: demo test test-old lint run setup browser
 
@@ -20,7 +21,7 @@ demo: setup
 
 test: lint browser
 	$(PYTEST)
-	$(OLD_HOST) $(PYTEST) $(CORE:%=tests/test_%.py)
+	$(OLD_HOST) $(PYTEST) $(CORE:%=tests/%.py)
 
 test-old: browser
 	$(OLD_HOST) $(PYTEST) -rs

@@ -16,13 +16,13 @@ from torch import Tensor
 from ..guidance import box_methods
 from ..harness.random_wan import load, random_wan, random_weights
 from ..harness.sampling import shifted
-from ..host.attention_bias import AttentionBias
-from ..host.box_guidance import BoxGuidance, prompts_of
+from ..host.attention.bias import AttentionBias
+from ..host.attention.map_pass import MapPass
 from ..host.families import family_of
-from ..host.gradient_memory import backward_bytes
-from ..host.map_pass import MapPass
-from ..host.motion_cfg import projected
-from ..host.sampler_run import PRE_CFG, Options, SamplerRun
+from ..host.gradient.memory import backward_bytes
+from ..host.methods.box_guidance import BoxGuidance, prompts_of
+from ..host.methods.motion_cfg import projected
+from ..host.sampling.run import PRE_CFG, Options, SamplerRun
 from ..host.scoped import replaced
 from .guided_scene import LAYOUT, in_sampler, random_prompt
 from .meter import Meter, fused_attention

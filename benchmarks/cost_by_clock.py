@@ -17,16 +17,16 @@ from ..guidance.schedule import Schedule
 from ..harness.pinned_host import ROOT
 from ..harness.random_wan import load, random_weights
 from ..harness.sampling import sample, shifted
-from ..host import box_guidance
-from ..host.box_guidance import BoxGuidance, with_box_guidance
-from ..host.map_pass import MapPass
-from ..host.marked_prompt import Conditioning, encode
-from ..host.motion_cfg import Recipe, Variant, with_motion_cfg
+from ..host.attention.map_pass import MapPass
+from ..host.methods import box_guidance
+from ..host.methods.box_guidance import BoxGuidance, with_box_guidance
+from ..host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
 from ..host.scoped import replaced
+from ..host.text.marked_prompt import Conditioning, encode
+from ..layout.model import Layout
 from ..miniature import world
 from ..miniature.scenes import scene
 from ..miniature.text_encoder import load_clip
-from ..prompt.layout import Layout
 from ..prompt.read import read_prompt
 from .guided_scene import LAYOUT, random_prompt
 from .straightforward import StraightforwardPass

@@ -11,10 +11,10 @@ from playwright.sync_api import Page
 
 from ..harness.browser import chromium, editor
 from ..harness.server import serve
-from ..host.routes import answer
-from ..nodes import editor_routes as routes
-from ..prompt.layout import Box, Keyframe, Track
-from ..prompt.layout_text import as_data, write_layout
+from ..host.editor import endpoints as routes
+from ..host.editor.routes import answer
+from ..layout.formats.text import as_data, write_layout
+from ..layout.model import Box, Keyframe, Track
 
 SENTENCE = "A brown dog runs to the left while two cats jump over a fence in the morning light. "
 REPEATS = 9

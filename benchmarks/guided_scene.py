@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from ..harness.sampling import sample
-from ..host.marked_prompt import KEY, Conditioning, MarkedPrompt
-from ..host.sampler_run import SamplerRun, guide_runs
-from ..prompt.layout import Box, Keyframe, Track
+from ..host.sampling.run import SamplerRun, guide_runs
+from ..host.text.marked_prompt import KEY, Conditioning, MarkedPrompt
+from ..layout.model import Box, Keyframe, Track
 from ..prompt.read import read_prompt
 
 T = TypeVar("T")

@@ -13,12 +13,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ..nodes.box_preview import as_image, draw_frames
-from ..prompt.layout import Layout
-from ..prompt.layout_checks import boxes_in
-from ..prompt.layout_text import parse_layout
-from ..prompt.matching import assign
-from ..prompt.planner import plan
+from ..layout.checks import boxes_in
+from ..layout.formats.text import parse_layout
+from ..layout.matching import assign
+from ..layout.model import Layout
+from ..layout.planner.plan import plan
+from ..media.box_preview import as_image, draw_frames
 from ..prompt.read import read_prompt
 
 WRITTEN_BOX = re.compile(r"box['\"]:\s*\[([-\d.,\s]+)\]")

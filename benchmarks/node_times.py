@@ -12,9 +12,9 @@ import torch.nn.functional as F
 from einops import repeat
 
 from ..harness.pinned_host import ROOT
+from ..layout.formats.text import write_layout
 from ..miniature.text_encoder import load_clip
 from ..nodes.extension import NODES
-from ..prompt.layout_text import write_layout
 from .editor import layout_of, prompt_of
 
 WIDTH, HEIGHT, FRAMES = 832, 480, 81

@@ -13,7 +13,7 @@ from comfy.samplers import calc_cond_batch
 from einops import rearrange
 from torch import Tensor
 
-from ..host.map_pass import Loss, MapPass
+from ..host.attention.map_pass import Loss, MapPass
 from ..host.scoped import replaced
 
 

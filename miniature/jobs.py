@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load
 
 from ..harness.server import Client, Graph, Outputs
-from ..prompt.layout_text import write_layout
+from ..layout.formats.text import write_layout
 from .decoder import model_scale
 from .metrics import measure
 from .scenes import Scene

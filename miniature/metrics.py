@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..prompt.layout import Layout
+from ..layout.model import Layout
 from . import world
 
 # A smaller blob is a speck, and a larger one is oversized.

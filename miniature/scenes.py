@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from ..prompt.layout import Box, Keyframe, Layout, Track
+from ..layout.model import Box, Keyframe, Layout, Track
 from . import world
 
 MOVING = tuple(name for name, verb in world.VERBS.items() if verb.axis is not None)

@@ -2,27 +2,27 @@
 
 from comfy_api.latest import ComfyExtension, io
 
-from ..host.routes import add_help_fallbacks, add_routes
-from .attention_maps import AttentionMaps
-from .baseline import Baseline
-from .box_from_bounding_box import BoxesFromBoundingBox
-from .box_from_mask import BoxesFromMask
-from .box_from_spline import BoxesFromSpline
-from .box_from_tracks import BoxesFromTracks
-from .box_prior import BoxPrior
-from .compare_motion import CompareMotion
-from .editor_routes import ROUTES
-from .language_model_clip import LanguageModelClip
-from .language_model_question import LanguageModelQuestion
-from .language_model_reply import LanguageModelReply
-from .language_model_transformers import LanguageModelTransformers
-from .motion_cfg import MotionCFG
-from .motion_cfg_guider import MotionCFGGuider
-from .motion_token_extract import MotionTokenExtract
-from .perturbed_conditioning import PerturbedConditioning
-from .piecewise_schedule import PiecewiseSchedule
+from ..host.editor.endpoints import ROUTES
+from ..host.editor.routes import add_help_fallbacks, add_routes
+from .analysis.attention_maps import AttentionMaps
+from .analysis.baseline import Baseline
+from .analysis.compare_motion import CompareMotion
+from .boxes.box_prior import BoxPrior
+from .boxes.from_bounding_box import BoxesFromBoundingBox
+from .boxes.from_mask import BoxesFromMask
+from .boxes.from_spline import BoxesFromSpline
+from .boxes.from_tracks import BoxesFromTracks
+from .boxes.syntax_attention_guidance import SyntaxAttentionGuidance
+from .language_models.from_clip import LanguageModelClip
+from .language_models.from_transformers import LanguageModelTransformers
+from .language_models.question import LanguageModelQuestion
+from .language_models.reply import LanguageModelReply
+from .motion.motion_cfg import MotionCFG
+from .motion.motion_cfg_guider import MotionCFGGuider
+from .motion.perturbed_conditioning import PerturbedConditioning
+from .motion.piecewise_schedule import PiecewiseSchedule
 from .search_aliases import searchable
-from .syntax_attention_guidance import SyntaxAttentionGuidance
+from .words.motion_token_extract import MotionTokenExtract
 
 NODES: list[type[io.ComfyNode]] = [
     MotionTokenExtract,

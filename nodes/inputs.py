@@ -6,9 +6,9 @@ from typing import get_args
 from comfy_api.latest import io
 
 from ..guidance.schedule import Schedule
-from ..host.display import running_node, show_on_node
-from ..host.motion_cfg import Variant
-from ..host.sampler_run import Show
+from ..host.editor.reports import running_node, show_on_node
+from ..host.methods.motion_cfg import Variant
+from ..host.sampling.run import Show
 
 MODEL_HELP = (
     "Wan, CogVideoX, HunyuanVideo, LTX, Kandinsky 5, Mochi, Cosmos, MiniMax, SD1.5 or SDXL."

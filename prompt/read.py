@@ -4,9 +4,9 @@ import re
 from dataclasses import fields, replace
 from typing import Literal
 
-from .chinese import read_chinese
+from .chinese.read import read_chinese
 from .english.read import read_english
-from .override import apply_override
+from .overrides.apply import apply_override
 from .reading import Reading
 from .words import HAN, blank_markup, split
 

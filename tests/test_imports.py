@@ -10,9 +10,11 @@ from motion_guidance.harness.pinned_host import ROOT
 
 MAY_IMPORT = {
     "guidance": set(),
-    "prompt": {"guidance"},
-    "host": {"guidance", "prompt"},
-    "nodes": {"guidance", "prompt", "host"},
+    "prompt": set(),
+    "layout": {"guidance", "prompt"},
+    "media": {"guidance", "prompt", "layout"},
+    "host": {"guidance", "prompt", "layout", "media"},
+    "nodes": {"guidance", "prompt", "layout", "media", "host"},
 }
 SLOW_TO_IMPORT = {"lemminflect", "HanTa", "rjieba", "rapidfuzz"}
 
@@ -61,10 +63,10 @@ def test_the_maths_needs_only_torch_and_einops():
     assert outside - sys.stdlib_module_names <= {"torch", "einops"}
 
 
-def test_the_maths_and_the_prompt_reader_import_without_comfyui():
+def test_all_but_the_host_and_the_nodes_import_without_comfyui():
     names = [
         name.removesuffix(".__init__")
-        for folder in ("guidance", "prompt")
+        for folder in ("guidance", "prompt", "layout", "media")
         for name, _ in modules(folder)
     ]
     loaded = loaded_by(f"import {', '.join(names)}")

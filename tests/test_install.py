@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 import requests
 from comfy_config.config_parser import extract_node_configuration
-from small_models import ROOT, WORKFLOWS, put_files, read, shrunk
 
 from motion_guidance.harness.server import serve
+from support.small_models import ROOT, WORKFLOWS, put_files, read, shrunk
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 
@@ -21,7 +21,9 @@ RUN_TIME = (
     "__init__.py",
     "guidance/",
     "host/",
+    "layout/",
     "locales/",
+    "media/",
     "nodes/",
     "prompt/",
     "web/",

@@ -1,15 +1,15 @@
 // The entry point: gives each node its panel.
 
 import { app } from "../../scripts/app.js";
-import { addBoxPanel } from "./box_panel.js";
-import { element } from "./dom.js";
-import { rememberOpenedSubgraphs } from "./graph.js";
-import { addMapsPanel } from "./maps_panel.js";
-import { keepPanelsFresh } from "./panel.js";
-import { addReportPanel } from "./report_panel.js";
-import { fetchReports, listenForReports } from "./reports.js";
-import { addSchedulePanel } from "./schedule_panel.js";
-import { addWordsPanel } from "./words_panel.js";
+import { addBoxPanel } from "./panels/boxes/panel.js";
+import { element } from "./core/dom.js";
+import { rememberOpenedSubgraphs } from "./core/graph.js";
+import { addMapsPanel } from "./panels/maps.js";
+import { keepPanelsFresh } from "./core/panel.js";
+import { addReportPanel } from "./panels/report.js";
+import { fetchReports, listenForReports } from "./core/reports.js";
+import { addSchedulePanel } from "./panels/schedule.js";
+import { addWordsPanel } from "./panels/words.js";
 
 const reporting = (what, height) => (node) => addReportPanel(node, what, height);
 const PANELS = {

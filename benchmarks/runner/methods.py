@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ...harness.server import Graph
-from ...prompt.layout_text import write_layout
-from ...prompt.planner import cast_of
+from ...layout.formats.text import write_layout
+from ...layout.planner.plan import cast_of
 from ...prompt.read import read_prompt
 from . import workflow
 from .jobs import Case

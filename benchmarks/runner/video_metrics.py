@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from PIL import Image
 
-from ...nodes.motion_measures import between_frames, flow, ssim
+from ...media.motion_measures import between_frames, flow, ssim
 from .jobs import Job, Metric, Scores
 from .workflow import batch_size
 

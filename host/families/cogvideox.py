@@ -6,8 +6,9 @@ from typing import Any
 
 import torch
 
-from ..marked_prompt import Cond
-from .family import Block, Family, TokenGrid, in_order, length_of
+from ...guidance.token_grid import TokenGrid
+from ..text.marked_prompt import Cond
+from .family import Block, Family, in_order, length_of
 
 
 class CogVideoX(Family):

@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..marked_prompt import Cond
-from .family import Block, Family, TokenGrid, in_order
+from ...guidance.token_grid import TokenGrid
+from ..text.marked_prompt import Cond
+from .family import Block, Family, in_order
 
 
 class LTXVideo(Family):

@@ -7,8 +7,9 @@ from typing import Any
 import torch
 from comfy.patcher_extension import WrappersMP
 
-from ..marked_prompt import Cond
-from .family import Block, Family, TokenGrid, in_order
+from ...guidance.token_grid import TokenGrid
+from ..text.marked_prompt import Cond
+from .family import Block, Family, in_order
 
 
 class Mochi(Family):

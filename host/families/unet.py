@@ -10,9 +10,10 @@ from comfy.ldm.modules.attention import BasicTransformerBlock
 from comfy.supported_models import SD15, SDXL
 from torch import Tensor
 
-from ..animatediff import require_whole_clip
-from ..marked_prompt import Cond
-from .family import Block, Family, TokenGrid
+from ...guidance.token_grid import TokenGrid
+from ..sampling.animatediff import require_whole_clip
+from ..text.marked_prompt import Cond
+from .family import Block, Family
 
 RESAMPLING = {"Downsample": 2, "Upsample": 0.5}
 # AnimateDiff puts these into the U-Net while it samples.

@@ -8,8 +8,9 @@ import comfy.model_base
 import torch
 from comfy.ldm.wan.model import WanI2VCrossAttention
 
-from ..marked_prompt import Cond
-from .family import Block, Family, TokenGrid
+from ...guidance.token_grid import TokenGrid
+from ..text.marked_prompt import Cond
+from .family import Block, Family
 
 # The others add audio, pose or causal attention, with their own order of tokens.
 GUIDABLE = ("WanModel", "VaceWanModel", "CameraWanModel")

@@ -1,0 +1,1 @@
+"""Reading and biasing a model's attention to the text."""

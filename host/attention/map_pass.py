@@ -1,0 +1,211 @@
+"""A forward pass on one positive cond that stops as soon as it has the attention maps."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import comfy.model_management
+import torch
+from comfy.ldm.modules.attention import attention_pytorch
+from comfy.samplers import calc_cond_batch
+from torch import Tensor
+
+from ...guidance.joint_attention import among_keys, joint_word_attention
+from ...guidance.maps import word_attention
+from ..families.family import Block, Family
+from ..gradient.differentiable import (
+    as_one_operation,
+    checkpointed,
+    differentiable_kernels,
+    on_copies,
+    recording,
+    saving_copies,
+)
+from ..sampling.animatediff import wrappers_for_gradient
+from ..scoped import replaced
+from ..text.marked_prompt import Cond
+from .guided_prompt import GuidedPrompt
+from .intercept import OVERRIDE, Attention, intercepted
+
+Loss = Callable[[Tensor], Tensor]
+# The backward pass is scaled so that the largest gradient on a logit has this size. The first
+# keeps fp16 from underflowing at real sizes; the others are for when it overflows.
+PEAK_LOGIT_GRADIENTS = (32.0, 1 / 8, 1 / 2048)
+
+
+class MapsComplete(Exception):
+    """Ends the forward pass."""
+
+
+def plain_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Without caches, compilation, extra devices, or attention kernels that have no backward."""
+    kept = dict(options["transformer_options"])
+    kept["wrappers"] = wrappers_for_gradient(kept.get("wrappers", {}))
+    kept[OVERRIDE] = lambda _, *args, **kwargs: attention_pytorch(*args, **kwargs)
+    return {"transformer_options": kept}
+
+
+def patched_attention(block: Block) -> list[torch.nn.Module]:
+    """The block's other attention layers, where a node has given them a `forward` of its own."""
+    return [
+        module
+        for module in block.module.modules()
+        if "Attention" in type(module).__name__
+        and "forward" in vars(module)
+        and module not in (block.module, block.text_attention)
+    ]
+
+
+def through_host(forward: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that bypasses the host's attention would drop out of the gradient unnoticed."""
+
+    def checked(*args: Any, transformer_options: dict[str, Any], **kwargs: Any) -> Any:
+        was_called = False
+
+        def override(*args: Any, **kwargs: Any) -> Any:
+            nonlocal was_called
+            was_called = True
+            return transformer_options[OVERRIDE](*args, **kwargs)
+
+        result = forward(
+            *args, transformer_options={**transformer_options, OVERRIDE: override}, **kwargs
+        )
+        if not was_called:
+            raise RuntimeError(
+                "Another node, such as the memory-efficient sage patch, runs self-attention in a "
+                "kernel of its own, which has no backward pass. Remove it, or use method `bias`."
+            )
+        return result
+
+    return checked
+
+
+@dataclass
+class MapPass:
+    family: Family
+    prompt: GuidedPrompt
+    depths: Sequence[int]
+    off_device: bool = False
+    """Keep checkpoints in system memory."""
+    heads: int = field(default=0, init=False)
+    taken: list[Tensor] = field(default_factory=list, init=False)
+
+    def maps(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
+        """[block, clip, word, frame, y, x]"""
+        with intercepted(self.family.blocks(), self.attend):
+            return self.forward(x, timestep, options)
+
+    def gradient(
+        self, x: Tensor, timestep: Tensor, options: dict[str, Any], loss_of: Loss
+    ) -> tuple[Tensor, Tensor]:
+        """Each clip's loss on the maps, averaged over the blocks, and its gradient."""
+        for peak in PEAK_LOGIT_GRADIENTS:
+            with self.differentiable(), torch.inference_mode(False), torch.enable_grad():
+                z = x.detach().clone().requires_grad_()
+                # Between the blocks too: a ControlNet adds to a U-Net's skip connections in place.
+                with recording(), saving_copies() if self.family.works_in_place else nullcontext():
+                    maps = self.forward(z, timestep, options)
+                loss = loss_of(maps.mean(0))
+                if not loss.isfinite().all():
+                    break
+                if not loss.any():
+                    return loss.detach(), torch.zeros_like(x)
+                gradient = scaled_gradient(loss, maps, z, peak * self.heads)
+            if gradient.isfinite().all():
+                return loss.detach(), gradient
+        raise FloatingPointError(
+            "The attention loss or its gradient is not finite, so the model's activations "
+            "overflow. Load the model in bf16, lower LoRA strengths, or use method `bias`."
+        )
+
+    def forward(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
+        taken: list[Tensor] = []
+        with replaced(self, taken=taken), suppress(MapsComplete):
+            conds = [[self.folded_cond()]]
+            calc_cond_batch(self.family.model, conds, x, timestep, plain_options(options))
+        # The pass stops early, so a block that the host fetched ahead would stay pinned on the GPU.
+        if prefetch := sys.modules.get("comfy.model_prefetch"):
+            prefetch.cleanup_prefetch_queues()
+        if len(taken) != len(self.depths):
+            raise RuntimeError(
+                f"Only {len(taken)} of {len(self.depths)} blocks gave an attention map, so another "
+                "node skips or replaces blocks. Remove that node, or use MotionCFG alone."
+            )
+        return self.prompt.grid.unflatten(torch.stack(taken))
+
+    def folded_cond(self) -> Cond:
+        """The cond without the rows that `attend` would drop, so that no block projects them."""
+        cond = self.prompt.cond
+        # An earlier call may be on the text too, as in I2V without CLIP vision, and has no bias.
+        if any(block.calls > 1 for block in self.family.blocks()):
+            return cond
+        text = cond["model_conds"]["c_crossattn"]
+        folded = text._copy_with(text.cond[:, : len(self.prompt.padding_bias)])
+        return {**cond, "model_conds": {**cond["model_conds"], "c_crossattn": folded}}
+
+    def attend(
+        self,
+        block: Block,
+        _: Attention,
+        q: Tensor,
+        k: Tensor,
+        v: Tensor,
+        heads: int,
+        mask: Tensor | None,
+    ) -> Tensor:
+        grid, bias, selector = self.prompt.grid, self.prompt.padding_bias, self.prompt.selector
+        grid.check(q)
+        if grid.text_start is None:
+            k, v = k[:, : len(bias)], v[:, : len(bias)]
+            bias = bias if mask is None else bias + mask[:, 0]
+            mask = bias.to(q.dtype)[None] if mask is None else mask
+            take = partial(as_one_operation(word_attention), q, k, heads, bias, selector)
+        else:
+            selector = among_keys(selector, grid.text_start, k.shape[1])
+            take = partial(as_one_operation(joint_word_attention), q, k, heads, mask, selector)
+        if block.depth in self.depths:
+            self.heads = heads
+            self.taken.append(take())
+            if block.depth == self.depths[-1]:
+                raise MapsComplete
+        return attention_pytorch(q, k, v, heads, mask=mask)
+
+    @contextmanager
+    def differentiable(self) -> Iterator[None]:
+        blocks = self.family.blocks()
+        with ExitStack() as stack:
+            stack.enter_context(differentiable_kernels(self.family.model.diffusion_model))
+            stack.enter_context(intercepted(blocks, self.attend))
+            for block in blocks:
+                for module in patched_attention(block):
+                    stack.enter_context(replaced(module, forward=through_host(module.forward)))
+                forward = block.module.forward
+                if self.family.works_in_place:
+                    forward = partial(on_copies, forward)
+                # The last block is differentiated first, so a checkpoint would save nothing.
+                if block.depth != self.depths[-1]:
+                    forward = partial(self.run_checkpointed, forward)
+                stack.enter_context(replaced(block.module, forward=forward))
+            yield
+
+    def run_checkpointed(self, forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        def with_its_maps(*args: Any, **kwargs: Any) -> tuple[Any, list[Tensor]]:
+            with replaced(self, taken=[]):
+                return forward(*args, **kwargs), self.taken
+
+        comfy.model_management.throw_exception_if_processing_interrupted()
+        output, maps = checkpointed(with_its_maps, self.off_device, *args, **kwargs)
+        self.taken += maps
+        return output
+
+
+def scaled_gradient(loss: Tensor, maps: Tensor, z: Tensor, peak: float) -> Tensor:
+    """dloss/dz, computed at a scale where each clip's largest dloss/dlog(maps) is `peak`."""
+    (slope,) = torch.autograd.grad(loss.sum(), maps)
+    largest = (slope * maps.detach()).abs().transpose(0, 1).flatten(1).amax(1)
+    scale = torch.where(largest > 0, peak / largest, 1)
+    (gradient,) = torch.autograd.grad(maps, z, slope * scale.view(-1, 1, 1, 1, 1))
+    return gradient / scale.view(-1, *[1] * (z.ndim - 1))

@@ -1,0 +1,1 @@
+"""Gradients on the latent, through a model that was loaded for inference."""

@@ -1,0 +1,1 @@
+"""The guidance methods. Each follows the protocol in `method.py`."""

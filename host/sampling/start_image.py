@@ -1,0 +1,78 @@
+"""Whether pictures, rather than the prompt, already decide where the subjects are."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from ...layout.model import Layout, Track
+from ...layout.planner.plan import plan
+from ...prompt.reading import Reading
+from ..text.marked_prompt import Cond
+
+BLANK_DETAIL = 0.1
+# Reference images (reference_latents, time_dim_concat) give a look and no place, so are not here.
+PLACING_KEYS = (
+    "control_video",
+    "pose_video_latent",
+    "reference_motion",
+    "time_dim_replace",
+    "keyframe_idxs",
+    "guiding_frame_index",
+)
+
+
+class Planned(tuple[Track, ...]):
+    """A layout made from the prompt alone. Box Prior sees no latent, so sampling checks too."""
+
+
+def has_start_image(extras: Cond) -> bool:
+    """Whether a cond carries a first or last frame, or a control video."""
+    if any(extras.get(key) is not None for key in PLACING_KEYS):
+        return True
+    if (image := extras.get("concat_latent_image")) is not None:
+        mask = extras.get("concat_mask")
+        if (mask is not None and mask.min() < 1) or _shows_something(image):
+            return True
+    return any(
+        _vace_places(frames, mask)
+        for frames, mask in zip(
+            extras.get("vace_frames", ()), extras.get("vace_mask", ()), strict=True
+        )
+    )
+
+
+def _shows_something(latent: Tensor) -> bool:
+    """With no picture connected, the host's nodes fill the latent with zeros or with grey.
+
+    Encoded grey is even, except near the borders, where the VAE's padding shows.
+    """
+    height, width = latent.shape[-2:]
+    middle = latent[..., height // 4 : height - height // 4, width // 4 : width - width // 4]
+    detail = middle.float().std((-2, -1), correction=0).amax()
+    return bool(detail > BLANK_DETAIL * latent.float().square().mean().sqrt())
+
+
+def _vace_places(frames: Tensor, mask: Tensor) -> bool:
+    """The mask is 0 on kept pixels, and on a reference image, which comes before the clip."""
+    kept = mask[0].flatten(-2).amax((0, -1)) == 0
+    reference = int(kept[0] and not frames[:, frames.shape[1] // 2 :, 0].diff().any())
+    return bool(mask[:, :, reference:].min() < 1) or _shows_something(frames[:, :, reference:])
+
+
+def keeps_a_frame(noise_mask: Tensor) -> bool:
+    """Wan 2.2 5B's start image is not on the conds: it is a latent frame that the mask keeps."""
+    return bool(noise_mask.amax((-2, -1)).min() < 1)
+
+
+def require_no_start_image(conds: Sequence[Cond], noise_mask: Tensor | None = None) -> None:
+    if any(map(has_start_image, conds)) or (noise_mask is not None and keeps_a_frame(noise_mask)):
+        raise ValueError(
+            "The clip has a start image or a control video, and a layout planned from the "
+            "prompt cannot know where the subjects are in it. Type a layout into Box Prior that "
+            "starts where they are, or connect boxes from a mask or a detector."
+        )
+
+
+def planned_layout(reading: Reading, conds: Sequence[Cond]) -> Layout:
+    require_no_start_image(conds)
+    return Planned(plan(reading))

@@ -1,0 +1,1 @@
+"""Text encoders, and the words that travel on their conditionings."""

@@ -1,0 +1,1 @@
+"""Boxes over time: where they come from, and which words they belong to."""

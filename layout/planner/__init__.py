@@ -1,0 +1,1 @@
+"""Layouts made from the prompt."""

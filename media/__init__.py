@@ -1,0 +1,1 @@
+"""Pictures and measurements: previews, sheets, side-by-side clips and motion."""

@@ -1,0 +1,62 @@
+"""One subject's boxes from a detector or a drawn box."""
+
+from typing import Any
+
+from comfy_api.latest import io
+
+from ...layout.checks import MAX_TRACKS, joined
+from ...layout.model import Layout
+from ...layout.sources import from_detections
+from .sockets import (
+    CATEGORY,
+    boxes_output,
+    canvas_inputs,
+    earlier_boxes_input,
+    fill_gaps_input,
+    name_input,
+)
+
+
+class BoxesFromBoundingBox(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="MotionGuidance_BoxesFromBoundingBox",
+            display_name="Boxes From Bounding Box",
+            category=CATEGORY,
+            description="Gives a subject the boxes that were drawn or detected, and follows each "
+            "from frame to frame.",
+            inputs=[
+                io.Custom("BOUNDING_BOX").Input(
+                    "bounding_box",
+                    tooltip="One box, one frame's boxes, or a detector's boxes for every frame. "
+                    "Of several detected classes, the one that `name` says is used.",
+                ),
+                name_input(),
+                *canvas_inputs("the image that the boxes were drawn on or found in"),
+                io.Int.Input(
+                    "count",
+                    default=0,
+                    min=0,
+                    max=MAX_TRACKS,
+                    tooltip="How many of this subject to keep, the surest first. 0 keeps all.",
+                ),
+                fill_gaps_input(),
+                earlier_boxes_input(),
+            ],
+            outputs=[boxes_output()],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        bounding_box: Any,
+        name: str,
+        width: int,
+        height: int,
+        count: int,
+        fill_gaps: bool,
+        boxes: Layout = (),
+    ) -> io.NodeOutput:
+        found = from_detections(bounding_box, name, (width, height), count, fill_gaps)
+        return io.NodeOutput(joined(boxes, found))

@@ -1,0 +1,75 @@
+"""Box and syntax guidance as one node on the model wire."""
+
+from typing import Any
+
+from comfy_api.latest import io
+
+from ...guidance.box_methods import Method
+from ...host.methods.box_guidance import BoxGuidance, Constraints, with_box_guidance
+from ...layout.model import Layout
+from .. import inputs
+from ..common import CATEGORY, Boxes
+
+
+class SyntaxAttentionGuidance(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="MotionGuidance_SyntaxAttentionGuidance",
+            display_name="Syntax Attention Guidance",
+            category=CATEGORY,
+            description="Keeps each subject, and its verb, inside its box. The sampler's positive "
+            "must come from Motion Token Extract.",
+            inputs=[
+                io.Model.Input("model", tooltip=inputs.MODEL_HELP),
+                io.Combo.Input(
+                    "method",
+                    options=["gradient", "bias", "paper"],
+                    default="bias",
+                    tooltip="bias: steers attention directly, at no extra time or memory. "
+                    "gradient: the bias, and up to three gradient steps on the latent. "
+                    "paper: S²AG-Vid as published, several times slower.",
+                ),
+                io.Float.Input(
+                    "strength",
+                    default=1.0,
+                    min=0.0,
+                    max=10.0,
+                    step=0.05,
+                    tooltip="Scales the bias and the gradient steps. Lower it if subjects look "
+                    "pasted in or burnt; raise it if they leave their boxes. 0 is off.",
+                ),
+                inputs.advanced(
+                    io.Combo.Input(
+                        "constraints",
+                        options=["default", "boxes", "syntax", "boxes and syntax"],
+                        optional=True,
+                        tooltip="syntax ties each verb's attention to its subject's, and needs "
+                        "gradients but no boxes. The default is both for `paper`, and boxes for "
+                        "the other methods.",
+                    )
+                ),
+                *inputs.block_range("The gradient's attention maps come from blocks", last=0.5),
+                Boxes.Input(
+                    "boxes",
+                    optional=True,
+                    tooltip="From Box Prior. Without it, a layout is planned from the prompt.",
+                ),
+            ],
+            hidden=[io.Hidden.unique_id],
+            outputs=[io.Model.Output(tooltip="For any sampler node or guider.")],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        model: Any,
+        method: Method,
+        strength: float,
+        constraints: Constraints = "default",
+        first_block: float = BoxGuidance.first_block,
+        last_block: float = BoxGuidance.last_block,
+        boxes: Layout | None = None,
+    ) -> io.NodeOutput:
+        settings = BoxGuidance(method, strength, boxes, constraints, first_block, last_block)
+        return io.NodeOutput(with_box_guidance(model, settings, inputs.report_here()))

@@ -1,0 +1,1 @@
+"""Nodes that bring a language model in."""

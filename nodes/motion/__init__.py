@@ -1,0 +1,1 @@
+"""Nodes for more or less motion."""

@@ -1,0 +1,42 @@
+"""MotionCFG as one node on the model wire."""
+
+from typing import Any
+
+from comfy_api.latest import io
+
+from ...guidance.schedule import Schedule
+from ...host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
+from .. import inputs
+from ..common import CATEGORY
+
+
+class MotionCFG(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="MotionGuidance_MotionCFG",
+            display_name="MotionCFG",
+            category=CATEGORY,
+            description="More motion from any KSampler whose positive comes from Motion Token "
+            "Extract. Early steps guide away from the prompt with noise on its motion words.",
+            inputs=[
+                io.Model.Input(
+                    "model", tooltip=f"{inputs.MODEL_HELP} For Wan 2.2, the high-noise one."
+                ),
+                inputs.noise_strength(),
+                inputs.omega(),
+                inputs.tau(),
+                inputs.variant(),
+            ],
+            hidden=[io.Hidden.unique_id],
+            outputs=[io.Model.Output(tooltip="For any sampler node.")],
+        )
+
+    @classmethod
+    def execute(
+        cls, model: Any, noise_strength: float, omega: float, tau: float, variant: Variant = "paper"
+    ) -> io.NodeOutput:
+        recipe, schedule = Recipe(noise_strength), Schedule(tau, omega)
+        return io.NodeOutput(
+            with_motion_cfg(model, recipe, schedule, variant, inputs.report_here())
+        )

@@ -1,0 +1,1 @@
+"""Nodes that find the words to guide."""

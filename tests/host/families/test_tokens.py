@@ -1,0 +1,192 @@
+"""The host's real tokenizers, templates and crops, around networks that return each token's id."""
+
+import io
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+
+import pytest
+import sentencepiece
+import torch
+from comfy import sd1_clip, sdxl_clip
+from comfy.text_encoders import cosmos, genmo, lt
+from comfy.text_encoders import hunyuan_video as hunyuan
+from comfy.text_encoders.hunyuan_image import HunyuanImageTEModel
+
+from motion_guidance.guidance.perturbation import draw_noise
+from motion_guidance.harness.random_families import TEXT_WIDTH
+from motion_guidance.harness.small_wan_files import is_old_host
+from motion_guidance.host.methods.motion_cfg import perturbed_conditioning
+from motion_guidance.host.text.marked_prompt import KEY, encode
+from motion_guidance.prompt.read import read_prompt
+from support.family_runs import NEW_FAMILIES, model_of, sampled
+from support.wan_runs import motion_cfg
+
+# The tokenizer's class, the encoder's, and the key of the tokens that become rows.
+ENCODERS = {
+    "LTX-Video": (lt.LTXVT5Tokenizer, genmo.MochiT5XXL, "t5xxl"),
+    "Mochi": (genmo.MochiT5Tokenizer, genmo.MochiT5XXL, "t5xxl"),
+    "Cosmos": (cosmos.CosmosT5Tokenizer, cosmos.CosmosT5XXL, "t5xxl"),
+    "HunyuanVideo 1.0": (hunyuan.HunyuanVideoTokenizer, hunyuan.HunyuanVideoClipModel, "llama"),
+    "HunyuanVideo 1.5": (hunyuan.HunyuanVideo15Tokenizer, HunyuanImageTEModel, "qwen25_7b"),
+    "SD1.5": (sd1_clip.SD1Tokenizer, sd1_clip.SD1ClipModel, "clip_l"),
+    "SDXL": (sdxl_clip.SDXLTokenizer, sdxl_clip.SDXLClipModel, "clip_g"),
+}
+if not is_old_host():
+    from comfy.text_encoders import cogvideo, kandinsky5, minimax
+
+    ENCODERS |= {
+        "CogVideoX": (cogvideo.CogVideoXTokenizer, cogvideo.CogVideoXT5XXL, "t5xxl"),
+        "Kandinsky 5": (kandinsky5.Kandinsky5Tokenizer, kandinsky5.Kandinsky5TEModel, "qwen25_7b"),
+        "LTX-2": (lt.LTXAVGemmaTokenizer, lt.LTXAVTEModel, "gemma3_12b"),
+        "MiniMax H3": (minimax.MiniMaxH3Tokenizer, minimax.MiniMaxH3TEModel, "qwen3vl_32b"),
+    }
+
+
+def gemma_vocabulary():
+    """The host ships none, so this one has only Gemma's special ids and byte fallback."""
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["a dog runs and a cat jumps"] * 20),
+        model_writer=model,
+        vocab_size=300,
+        hard_vocab_limit=False,
+        byte_fallback=True,
+        pad_id=0,
+        eos_id=1,
+        bos_id=2,
+        unk_id=3,
+        bos_piece="<bos>",
+        minloglevel=2,
+    )
+    return {"spiece_model": model.getvalue()}
+
+
+def ids_as_rows(chunks):
+    ids = torch.tensor([[token for chunk in chunks for token, _ in chunk]])
+    return ids[..., None].float(), None, {"attention_mask": (ids != 0).long()}
+
+
+@cache
+def clip_of(name, connected=False):
+    if is_old_host() and name in NEW_FAMILIES:
+        pytest.skip(f"Needs ComfyUI 0.30: this one has no {name}.")
+    tokenizer_class, encoder_class, key = ENCODERS[name]
+    tokenizer = tokenizer_class(tokenizer_data=gemma_vocabulary() if name == "LTX-2" else {})
+    with torch.device("meta"):
+        encoder = encoder_class(device="meta")
+    for module_name, module in encoder.named_modules():
+        if module_name in ("clip_l", "clip_g"):
+            module.encode_token_weights = lambda chunks: ids_as_rows(chunks)[:2]
+        elif isinstance(module, sd1_clip.SDClipModel):
+            module.encode_token_weights = ids_as_rows
+    if name == "LTX-2":
+        encoder.execution_device = torch.device("cpu")
+        # Gemma returns every layer, and a projection joins them.
+        encoder.gemma3_12b.encode_token_weights = lambda chunks: (
+            ids_as_rows(chunks)[0][:, None],
+            *ids_as_rows(chunks)[1:],
+        )
+        encoder.text_projection_type, encoder.text_embedding_projection = (
+            "dual_linear",
+            torch.nn.Flatten(0, 1),
+        )
+
+    if connected:
+        encoder.text_projection_type, encoder.compat_mode = "single_linear", True
+        with torch.random.fork_rng():
+            torch.manual_seed(0)
+            encoder.text_embedding_projection = torch.nn.Linear(1, TEXT_WIDTH)
+        network = model_of("LTX-2").model.diffusion_model
+        encoder.video_embeddings_connector = network.video_embeddings_connector
+        encoder.audio_embeddings_connector = network.audio_embeddings_connector
+
+    @torch.inference_mode()
+    def scheduled(tokens):
+        rows, _, *extras = encoder.encode_token_weights(tokens)
+        return [[rows, dict(*extras)]]
+
+    return SimpleNamespace(
+        cond_stage_model=encoder,
+        patcher=SimpleNamespace(patches_uuid=None),
+        layer_idx=None,
+        tokenizer=tokenizer,
+        tokenize=tokenizer.tokenize_with_weights,
+        encode_from_tokens_scheduled=scheduled,
+        vocabulary=getattr(tokenizer, key, None) or getattr(tokenizer, f"clip_{key}"),
+    )
+
+
+def changed_rows(name, text, words):
+    """The rows that get noise, the text that they spell, and the text before them."""
+    clip = clip_of(name)
+    ((rows, _),) = positive = encode(clip, read_prompt(text, words=words))
+    ((noisy, _),) = perturbed_conditioning(positive, 1.0, 0)
+    changed = (noisy != rows).any(-1)[0].nonzero()[:, 0].tolist()
+    ids = rows[0, :, -1].long().tolist()
+    decode = getattr(clip.vocabulary.tokenizer, "tokenizer", clip.vocabulary.tokenizer).decode
+    return changed, decode([ids[row] for row in changed]).strip(), decode(ids[: changed[0]])
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+@pytest.mark.parametrize(
+    ("text", "word", "before"),
+    [
+        ("A cat, somersaults.", "somersaults", "cat,"),
+        ("The user's video: camera, movements, assistant", "movements", "camera,"),
+        ("A helpful dog, assistant", "assistant", "dog,"),
+        ('A sign reads "go", a (dog:1.2), runs, 2 cats', "runs", ","),
+        ("A (dog:1.2), 2, cats", "2", ","),
+        ("A quiet meadow, " * 30 + "a dog, runs", "runs", "dog,"),
+    ],
+    ids=["pieces", "template's words", "template's tail", "quotes", "weights", "chunks"],
+)
+def test_only_the_words_rows_are_perturbed(name, text, word, before):
+    _, spelt, preceding = changed_rows(name, text, word)
+    # Some vocabularies join a comma to the word beside it.
+    assert spelt.replace(" ", "").strip(",") == word
+    assert (preceding + spelt).replace(" ", "").rstrip(",").endswith(before + word)
+
+
+@pytest.mark.parametrize("name", ["HunyuanVideo 1.5", "Kandinsky 5", "MiniMax H3", "LTX-2", "SDXL"])
+def test_characters_that_span_tokens(name):
+    assert changed_rows(name, "小猫，蹦跶，跳跃", "蹦跶")[1] == "蹦跶"
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_noise_is_absolute_on_t5_and_relative_to_the_words_rows_elsewhere(name):
+    ((rows, extras),) = positive = encode(clip_of(name), read_prompt("dog, runs", words="runs"))
+    mark = extras[KEY]
+    rms = rows[:, sorted(set().union(*mark.rows.values()))].square().mean().sqrt()
+    scale = 1.0 if ENCODERS[name][2] == "t5xxl" else float(rms) / 0.15
+    ((noisy, _),) = perturbed_conditioning(positive, 10.0, 0)
+    expected = 10 * scale * draw_noise(rows.shape[-1], 0).abs().max()
+    assert float((noisy - rows).abs().max()) == pytest.approx(float(expected), rel=1e-2)
+
+
+@torch.inference_mode()
+def test_noise_comes_before_the_connector_when_ltx_2s_text_encoder_runs_it():
+    clip, model = clip_of("LTX-2", connected=True), model_of("LTX-2")
+    given = []
+    connector = clip.cond_stage_model.audio_embeddings_connector
+    with connector.register_forward_pre_hook(lambda _, args: given.append(args[0].clone())):
+        ((rows, extras),) = positive = encode(clip, read_prompt("a dog runs and a cat"))
+        ((noisy, _),) = perturbed_conditioning(positive, 1.0, 0)
+    before, after = given
+    expected, _, _ = changed_rows("LTX-2", "a dog runs and a cat", "runs")
+    assert (before != after).any(-1)[0].nonzero()[:, 0].tolist() == expected
+    assert (noisy != rows).any(-1).all()
+
+    # The same weights in the diffusion model must guide in the same way.
+    mark = replace(extras[KEY], fingerprint=before, connector=None)
+    unprocessed = [[before, {KEY: mark, "unprocessed_ltxav_embeds": True}]]
+    results = [sampled("LTX-2", motion_cfg(model), (p, p)) for p in (positive, unprocessed)]
+    torch.testing.assert_close(*results, rtol=1e-3, atol=1e-3)
+    assert not torch.allclose(results[0], sampled("LTX-2", model, (positive, positive)))
+
+
+def test_an_encoder_that_hides_ltx_2s_connector_is_refused():
+    clip = SimpleNamespace(**vars(clip_of("LTX-2")))
+    clip.encode_from_tokens_scheduled = lambda _: [[torch.ones(1, 1024, 2), {}]]
+    with pytest.raises(ValueError, match="connector"):
+        encode(clip, read_prompt("a dog runs"))

@@ -1,0 +1,113 @@
+// What reaches a node's inputs, through reroutes, bypassed nodes and the walls of subgraphs.
+// A "place" is {node, hosts}: a node, and the subgraph nodes around it, outermost first.
+// `app.graphToPrompt` knows all this too, but it makes other packs' widgets upload files.
+
+import { app } from "../../../scripts/app.js";
+
+const EXTRACT = "MotionGuidance_MotionTokenExtract";
+const [MUTED, BYPASSED] = [2, 4];
+const PRIMITIVE = /^Primitive(String|StringMultiline|Int|Float|Boolean)$/;
+
+/** For each subgraph, the instance that was opened last. */
+const opened = new Map();
+
+export function rememberOpenedSubgraphs() {
+  app.canvas.canvas.addEventListener("subgraph-opened", ({ detail }) =>
+    opened.set(detail.subgraph.id, detail.fromNode?.id),
+  );
+}
+
+export function placeOf(node) {
+  const { graph } = node;
+  const root = graph.rootGraph;
+  if (graph === root) return { node, hosts: [] };
+  const instances = [root, ...root.subgraphs.values()].flatMap(({ nodes }) =>
+    nodes.filter(({ subgraph }) => subgraph === graph),
+  );
+  const host = instances.find(({ id }) => id === opened.get(graph.id)) ?? instances[0];
+  return { node, hosts: host ? [...placeOf(host).hosts, host] : [] };
+}
+
+/** The node's id in a job. */
+export function executionId({ node, hosts }) {
+  return [...hosts, node].map(({ id }) => id).join(":");
+}
+
+/** A place with the `widget` that holds the value or the output `slot` that makes it, or nothing. */
+export function sourceOf(place, name) {
+  return intoSlot(place, place.node.findInputSlot(name));
+}
+
+function intoSlot({ node, hosts }, slot) {
+  const input = node.inputs[slot];
+  if (!input) return undefined;
+  const wired =
+    input.link == null ? undefined : along(node.graph.getLink(input.link), node.graph, hosts);
+  const widget = node.getWidgetFromSlot(input);
+  return wired ?? (widget && { node, hosts, widget });
+}
+
+function along(link, graph, hosts) {
+  if (!link) return undefined;
+  const slot = link.origin_slot;
+  if (link.originIsIoNode) {
+    return hosts.length
+      ? intoSlot({ node: hosts.at(-1), hosts: hosts.slice(0, -1) }, slot)
+      : undefined;
+  }
+  const node = graph.getNodeById(link.origin_id);
+  if (!node || node.mode === MUTED) return undefined;
+  if (node.mode === BYPASSED) {
+    const fits = (input) => input?.type === node.outputs[slot].type;
+    return intoSlot({ node, hosts }, fits(node.inputs[slot]) ? slot : node.inputs.findIndex(fits));
+  }
+  if (node.subgraph) {
+    const [inner] = node.subgraph.outputNode.slots[slot].getLinks();
+    return along(inner, node.subgraph, [...hosts, node]);
+  }
+  if (node.type === "PrimitiveNode") return { node, hosts, widget: node.widgets?.[0] };
+  if (node.isVirtualNode) return along(node.getInputLink(slot), graph, hosts);
+  return PRIMITIVE.test(node.type) ? sourceOf({ node, hosts }, "value") : { node, hosts, slot };
+}
+
+export function isComputed(place, name) {
+  return sourceOf(place, name)?.slot !== undefined;
+}
+
+/** By name. One that another node computes is undefined. */
+export function valuesOf(place, ...names) {
+  return Object.fromEntries(names.map((name) => [name, sourceOf(place, name)?.widget?.value]));
+}
+
+/** Sets the widget that feeds an input, wherever it is, as one step of undo. */
+export function setValue(place, name, value) {
+  const { node, widget } = sourceOf(place, name);
+  if (!widget) throw new Error(`\`${name}\` comes from ${node.title}. Disconnect it to edit here.`);
+  app.canvas.emitBeforeChange();
+  try {
+    widget.value = value;
+    widget.callback?.(value, app.canvas, node);
+  } finally {
+    app.canvas.emitAfterChange();
+  }
+  app.canvas.setDirty(true);
+}
+
+/** The places that a conditioning has passed through, from Motion Token Extract on, if any. */
+export function conditioningPath(place, name, seen = new Set()) {
+  const source = sourceOf(place, name);
+  if (!source || source.widget) return [];
+  const { node, slot } = source;
+  if (node.comfyClass === EXTRACT) return [source];
+  const output = `${executionId(source)}/${slot}`;
+  if (seen.has(output)) return [];
+  seen.add(output);
+  const inputs = node.inputs.filter(({ type }) => type === node.outputs[slot].type);
+  // WanImageToVideo and its like pass `positive` to `positive`.
+  const namesake = inputs.find((input) => input.name === node.outputs[slot].name);
+  for (const input of namesake ? [namesake] : inputs) {
+    const path = conditioningPath(source, input.name, seen);
+    if (path.length) return [...path, source];
+  }
+  return [];
+}
