@@ -85,7 +85,7 @@ class Passes:
     def step(
         self, biased: bool, cfg: float = 5.0, batched: bool = True, projects: bool = False
     ) -> Meter:
-        """With `projects`, the negative stands in for MotionCFG's twin, which is as large."""
+        """With `projects`, the negative stands in for the perturbed prompt, which is as large."""
 
         def predict(x: Tensor, timestep: Tensor, options: Options) -> Tensor:
             if projects:
@@ -117,7 +117,7 @@ def in_small_run(work: Callable[[SamplerRun], Any], steps: int = 20) -> Any:
 def planned(run: SamplerRun) -> tuple[int, int, int]:
     """How many biased steps, `gradient` iterations and `paper` iterations the run has."""
     ours, papers = (sum(map(len, each.updates(run).values())) for each in (GRADIENT, PAPER))
-    return len(box_methods.biased_steps(run.levels)), ours, papers
+    return len(box_methods.biased_steps(run.sigmas)), ours, papers
 
 
 def report(name: str, model: Any, plans: dict[int, tuple[int, int, int]], run: SamplerRun) -> None:

@@ -1,13 +1,14 @@
 """A prompt with boxes for random models, and a way into the sampler that would guide it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import torch
 from torch import Tensor
 
 from ..harness.sampling import sample
-from ..host.sampling.run import SamplerRun, guide_runs
+from ..host.methods.method import Sampled, with_method
+from ..host.sampling.run import SamplerRun
 from ..host.text.marked_prompt import KEY, Conditioning, MarkedPrompt
 from ..layout.model import Box, Keyframe, Track
 from ..prompt.read import read_prompt
@@ -43,9 +44,12 @@ def in_sampler(
     """Call `work` in place of the sampler's loop, with the weights loaded and the conds ready."""
     results = []
 
-    def guide(run: SamplerRun) -> tuple[Tensor, str]:
-        results.append(work(run))
-        return run.noise, "measured"
+    class Measurement:
+        name: ClassVar[str] = "Measurement"
 
-    sample(guide_runs(model, "Measurement", guide, lambda _: None), *prompt, latent, **options)
+        def sample(self, run: SamplerRun) -> Sampled:
+            results.append(work(run))
+            return Sampled(run.noise, "measured")
+
+    sample(with_method(model, Measurement(), lambda _: None), *prompt, latent, **options)
     return results[0]

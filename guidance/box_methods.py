@@ -10,7 +10,8 @@ from .latent_step import plain_step, relative_step
 from .losses import Region, box_loss, syntax_loss
 from .schedule import step_at, steps_above
 
-Method = Literal["gradient", "bias", "paper"]
+Window = Callable[[float, float], range]
+"""The steps between two shares of the whole run."""
 Pairs = Sequence[tuple[int, int]]
 
 # Noise levels, since layout settles at a level whatever the shift and the number of steps.
@@ -60,7 +61,7 @@ RELATIVE_SYNTAX = Update(
 )
 
 
-def paper_updates(window: Callable[[float, float], range]) -> dict[int, list[Update]]:
+def paper_updates(window: Window) -> dict[int, list[Update]]:
     """Appendix A.1: ten box iterations in each of 5 of 50 steps, then one on syntax until 25."""
     syntax = {step: [PAPER_SYNTAX] for step in window(0.1, 0.5)}
     return syntax | {step: [PAPER_BOX] * 10 for step in window(0, 0.1)}
@@ -80,3 +81,24 @@ def gradient_updates(levels: Sequence[float], from_full_noise: bool) -> dict[int
 
 def biased_steps(levels: Sequence[float]) -> range:
     return range(steps_above(levels, BIAS_UNTIL_LEVEL))
+
+
+@dataclass(frozen=True)
+class BoxMethod:
+    """What one method of box guidance does."""
+
+    biases: bool
+    updates: Callable[[Sequence[float], bool, Window], dict[int, list[Update]]] | None = None
+    """(noise levels, whether from full noise, window) to each step's gradient iterations."""
+    syntax_by_default: bool = False
+
+    @property
+    def takes_gradients(self) -> bool:
+        return self.updates is not None
+
+
+BOX_METHODS = {
+    "gradient": BoxMethod(True, lambda levels, is_full, _: gradient_updates(levels, is_full)),
+    "bias": BoxMethod(True),
+    "paper": BoxMethod(False, lambda _, __, window: paper_updates(window), syntax_by_default=True),
+}

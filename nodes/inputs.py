@@ -7,8 +7,8 @@ from comfy_api.latest import io
 
 from ..guidance.schedule import Schedule
 from ..host.editor.reports import running_node, show_on_node
+from ..host.methods.method import Show
 from ..host.methods.motion_cfg import Variant
-from ..host.sampling.run import Show
 
 MODEL_HELP = (
     "Wan, CogVideoX, HunyuanVideo, LTX, Kandinsky 5, Mochi, Cosmos, MiniMax, SD1.5 or SDXL."

@@ -13,7 +13,7 @@ from torch import Tensor
 from ...guidance.bias import bias_factors, box_bias
 from ...guidance.joint_attention import among_keys, low_rank_biased_attention
 from ..families.family import Block, Family, length_of
-from ..methods.motion_cfg import twin_uuid
+from ..sampling.conds import perturbed_uuid
 from ..sampling.context_windows import ContextWindows
 from ..sampling.run import Options, with_wrapper
 from .guided_prompt import GuidedPrompt
@@ -35,7 +35,7 @@ class AttentionBias:
             uuid: prompt
             for prompt in prompts
             if prompt.phrase_regions
-            for uuid in (prompt.cond["uuid"], twin_uuid(prompt.cond))
+            for uuid in (prompt.cond["uuid"], perturbed_uuid(prompt.cond))
         }
         self.masks: dict[tuple[UUID, torch.device, int], tuple[tuple[int, ...], Tensor]] = {}
         """Each cond's latest mask, and the frames of the context window that it is for."""

@@ -79,14 +79,14 @@ def guided_prompt(
         )
     reading, grid = mark.reading, family.grid(latent.shape, cond)
     core, phrases = (tracks_by_word(layout, reading, whole) for whole in (False, True))
-    mark.require_rows(core)
+    mark.require_tokens(core)
     candidates = {*phrases, *more_words}
-    words = tuple(sorted(word for word in candidates if mark.rows.get(word)))
+    words = tuple(sorted(word for word in candidates if mark.token_indices.get(word)))
     index = {word: place for place, word in enumerate(words)}
 
     text = cond["model_conds"]["c_crossattn"].cond
     padding_bias = fold_padding(text) if family.folds_padding else torch.zeros(text.shape[1])
-    selector = word_selector([mark.rows[word] for word in words], len(padding_bias))
+    selector = word_selector([mark.token_indices[word] for word in words], len(padding_bias))
     return GuidedPrompt(
         cond=cond,
         grid=grid,

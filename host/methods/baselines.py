@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from comfy.samplers import CFGGuider
 from torch import Tensor
@@ -11,9 +11,10 @@ from torch import Tensor
 from ...guidance.annealing import anneal, gamma
 from ...guidance.perturbation import draw_noise
 from ..families import family_of
+from ..sampling.conds import with_text
 from ..sampling.run import SamplerRun
 from ..scoped import replaced
-from .motion_cfg import twin
+from .method import Sampled
 
 TIMESTEPS = 1000
 
@@ -22,6 +23,7 @@ TIMESTEPS = 1000
 class IntervalGuidance:
     """Kynkäänniemi et al.: the sampler's cfg inside a range of noise levels, and 1 outside."""
 
+    name: ClassVar[str] = "Interval Guidance"
     start: float
     end: float
 
@@ -29,22 +31,25 @@ class IntervalGuidance:
         if self.start >= self.end:
             raise ValueError(f"start is {self.start:g} and end {self.end:g}. Make end the larger.")
 
-    def guide(self, run: SamplerRun) -> tuple[Tensor, str]:
+    def sample(self, run: SamplerRun) -> Sampled:
         if type(run.guider).predict_noise is not CFGGuider.predict_noise or run.guider.cfg == 1:
             raise ValueError(
                 "Interval Guidance has no cfg to limit here. Use KSampler or CFG Guider, with a "
                 "cfg above 1."
             )
-        steps = range(len(run.levels) - 1)
+        steps = range(len(run.sigmas) - 1)
         inside = run.window(self.start, self.end)
         samples = run.sample_through(
             lambda _, *call: run.positive_alone(*call), {*steps} - {*inside}
         )
-        return samples, run.describe(inside)
+        return Sampled(samples, run.describe(inside))
 
 
 @dataclass(frozen=True)
 class CADS:
+    """Sadat et al.: noise on the whole prompt, which fades as the run goes on."""
+
+    name: ClassVar[str] = "CADS"
     tau1: float
     tau2: float
     noise_scale: float
@@ -54,9 +59,9 @@ class CADS:
         if self.tau1 >= self.tau2:
             raise ValueError(f"tau1 is {self.tau1:g} and tau2 {self.tau2:g}. Make tau2 the larger.")
 
-    def guide(self, run: SamplerRun) -> tuple[Tensor, str]:
+    def sample(self, run: SamplerRun) -> Sampled:
         family, conds = family_of(run.model), run.guider.conds
-        kept = [gamma(time_at(run, level), self.tau1, self.tau2) for level in run.levels[:-1]]
+        kept = [gamma(time_at(run, level), self.tau1, self.tau2) for level in run.sigmas[:-1]]
         steps = [step for step, share in enumerate(kept) if share < 1]
 
         def annealed(step: int, branch: int, text: Tensor) -> Tensor:
@@ -64,14 +69,17 @@ class CADS:
             real, changed = text.any(-1), text.clone()
             y = text[real].float()
             if len(y):
-                n = draw_noise(y.numel(), run.seed, branch, run.levels[step]).view_as(y).to(y)
+                n = draw_noise(y.numel(), run.seed, branch, run.sigmas[step]).view_as(y).to(y)
                 changed[real] = anneal(y, kept[step], self.noise_scale, self.psi, n).to(text)
             return changed
 
         def predict(step: int, executor: Any, *arguments: Any) -> Tensor:
             noised = {
                 name: [
-                    {**twin(family, cond, partial(annealed, step, branch)), "uuid": cond["uuid"]}
+                    {
+                        **with_text(family, cond, partial(annealed, step, branch)),
+                        "uuid": cond["uuid"],
+                    }
                     for cond in conds[name]
                 ]
                 for branch, name in enumerate(conds)
@@ -79,7 +87,7 @@ class CADS:
             with replaced(run.guider, conds=noised):
                 return executor(*arguments)
 
-        return run.sample_through(predict, steps), run.describe(steps)
+        return Sampled(run.sample_through(predict, steps), run.describe(steps))
 
 
 def time_at(run: SamplerRun, level: float) -> float:

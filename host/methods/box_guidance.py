@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from torch import Tensor
 
 from ...guidance import box_methods
-from ...guidance.box_methods import Method, Update
+from ...guidance.box_methods import BOX_METHODS, BoxMethod, Update
 from ...layout.model import Layout
 from ..attention.bias import AttentionBias
 from ..attention.guided_prompt import GuidedPrompt, guided_prompt, layouts_for
@@ -17,21 +17,28 @@ from ..gradient.latent_guidance import LatentGuidance
 from ..gradient.memory import is_short_of_memory, reserve_memory
 from ..sampling.context_windows import context_windows_of
 from ..sampling.moving_latent import carrying
-from ..sampling.run import OFF, POSITIVE, Options, SamplerRun, Show, guide_runs
+from ..sampling.run import POSITIVE, Options, SamplerRun
 from ..text.marked_prompt import marks_of
+from .method import OFF, Sampled, Show, with_method
 
-NAME = "Syntax Attention Guidance"
 Constraints = Literal["default", "boxes", "syntax", "boxes and syntax"]
 
 
 @dataclass(frozen=True)
 class BoxGuidance:
-    method: Method
+    """Holds subjects and their verbs to boxes, by a bias on the attention or by gradients."""
+
+    name: ClassVar[str] = "Syntax Attention Guidance"
+    method: str
     strength: float = 1.0
     layout: Layout | None = None
     constraints: Constraints = "default"
     first_block: float = 0.0
     last_block: float = 0.5
+
+    @property
+    def abilities(self) -> BoxMethod:
+        return BOX_METHODS[self.method]
 
     @property
     def uses_boxes(self) -> bool:
@@ -40,32 +47,73 @@ class BoxGuidance:
     @property
     def uses_syntax(self) -> bool:
         return (
-            self.method == "paper"
+            self.abilities.syntax_by_default
             if self.constraints == "default"
             else "syntax" in self.constraints
         )
 
     def __post_init__(self) -> None:
-        if self.method == "bias" and self.uses_syntax:
+        if self.uses_syntax and not self.abilities.takes_gradients:
             raise ValueError(
                 "The syntax loss needs gradients, and method `bias` has none. Set method to "
                 "`gradient`, or constraints to `boxes`."
             )
 
     def updates(self, run: SamplerRun) -> dict[int, list[Update]]:
-        if self.method == "bias":
+        if self.abilities.updates is None:
             return {}
-        if self.method == "paper":
-            planned = box_methods.paper_updates(run.window)
-        else:
-            planned = box_methods.gradient_updates(flow_levels(run), run.from_full_noise)
+        planned = self.abilities.updates(flow_levels(run), run.from_full_noise, run.window)
         wanted = {"box": self.uses_boxes, "syntax": self.uses_syntax}
         kept = {step: [u for u in due if wanted[u.constraint]] for step, due in planned.items()}
         return {step: due for step, due in kept.items() if due}
 
+    def sample(self, run: SamplerRun) -> Sampled:
+        windows = context_windows_of(run)
+        if windows and self.abilities.takes_gradients:
+            raise ValueError(
+                f"Method `{self.method}` takes its gradient over the whole clip, which context "
+                "windows split. Set method to `bias`, or remove the context window node."
+            )
+        family, prompts = family_of(run.model), prompts_of(self, run)
+        family.check_patches(run.guider.model_options)
+        updates = self.updates(run)
+        biases = self.abilities.biases and self.uses_boxes
+        biased = box_methods.biased_steps(flow_levels(run)) if biases else range(0)
+        bias = AttentionBias(family, prompts, self.strength, windows)
+        steps = run.while_active([prompt.cond for prompt in prompts], sorted({*biased, *updates}))
+        updates = {step: due for step, due in updates.items() if step in steps}
+
+        latent = None
+        if updates:
+            depths = family.depths(self.first_block, self.last_block)
+            off_device = is_short_of_memory(run, family, depths)
+            passes = [MapPass(family, prompt, depths, off_device) for prompt in prompts]
+            latent = LatentGuidance(passes, updates, self.strength, run.mask)
+            run = carrying(run, latent.carried)
+
+        def predict(
+            step: int, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
+        ) -> Tensor:
+            if latent:
+                x = latent.moved(step, x, timestep, options)
+            evaluate = partial(bias.predict, executor) if step in biased else executor
+            return evaluate(x, timestep, options, *rest)
+
+        samples = run.sample_through(predict, steps)
+
+        boxed = [
+            p.words[word].text for p in prompts for region in p.regions for word in region.words
+        ]
+        report = [f"{self.method}, {run.describe(steps)}"]
+        if boxed:
+            report.append(f"words in boxes: {', '.join(boxed)}")
+        if latent:
+            report.append(latent.describe())
+        return Sampled(samples, "; ".join(report))
+
 
 def flow_levels(run: SamplerRun) -> list[float]:
-    return list(map(family_of(run.model).flow_level, run.levels))
+    return list(map(family_of(run.model).flow_level, run.sigmas))
 
 
 def prompts_of(settings: BoxGuidance, run: SamplerRun) -> list[GuidedPrompt]:
@@ -94,61 +142,18 @@ def prompts_of(settings: BoxGuidance, run: SamplerRun) -> list[GuidedPrompt]:
     return [prompt for prompt in prompts if prompt.regions or prompt.pairs]
 
 
-def guide(settings: BoxGuidance, run: SamplerRun) -> tuple[Tensor, str]:
-    windows = context_windows_of(run)
-    if windows and settings.method != "bias":
-        raise ValueError(
-            f"Method `{settings.method}` takes its gradient over the whole clip, which context "
-            "windows split. Set method to `bias`, or remove the context window node."
-        )
-    family, prompts = family_of(run.model), prompts_of(settings, run)
-    family.check_patches(run.guider.model_options)
-    updates = settings.updates(run)
-    biases = settings.method != "paper" and settings.uses_boxes
-    biased = box_methods.biased_steps(flow_levels(run)) if biases else range(0)
-    bias = AttentionBias(family, prompts, settings.strength, windows)
-    steps = run.while_active([prompt.cond for prompt in prompts], sorted({*biased, *updates}))
-    updates = {step: due for step, due in updates.items() if step in steps}
-
-    latent = None
-    if updates:
-        depths = family.depths(settings.first_block, settings.last_block)
-        off_device = is_short_of_memory(run, family, depths)
-        passes = [MapPass(family, prompt, depths, off_device) for prompt in prompts]
-        latent = LatentGuidance(passes, updates, settings.strength, run.mask)
-        run = carrying(run, latent.carried)
-
-    def predict(
-        step: int, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
-    ) -> Tensor:
-        if latent:
-            x = latent.moved(step, x, timestep, options)
-        evaluate = partial(bias.predict, executor) if step in biased else executor
-        return evaluate(x, timestep, options, *rest)
-
-    samples = run.sample_through(predict, steps)
-
-    boxed = [p.words[word].text for p in prompts for region in p.regions for word in region.words]
-    report = [f"{settings.method}, {run.describe(steps)}"]
-    if boxed:
-        report.append(f"words in boxes: {', '.join(boxed)}")
-    if latent:
-        report.append(latent.describe())
-    return samples, "; ".join(report)
-
-
 def with_box_guidance(model: Any, settings: BoxGuidance, show: Show) -> Any:
     if settings.strength == 0:
         show(OFF)
         return model
     family = family_of(model.model)
     family.depths(settings.first_block, settings.last_block)
-    if settings.method != "bias" and family.no_gradient:
+    if settings.abilities.takes_gradients and family.no_gradient:
         raise ValueError(
             f"Method `{settings.method}` cannot work on {family.name}: {family.no_gradient}. Set "
             "method to `bias`."
         )
-    model = guide_runs(model, NAME, partial(guide, settings), show)
-    if settings.method != "bias":
-        reserve_memory(model, NAME)
+    model = with_method(model, settings, show)
+    if settings.abilities.takes_gradients:
+        reserve_memory(model, settings.name)
     return model

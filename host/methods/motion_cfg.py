@@ -1,10 +1,9 @@
 """MotionCFG in the host's sampler: in the window, the negative is the perturbed positive."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
-from uuid import UUID, uuid5
+from typing import Any, ClassVar, Literal
 
 from comfy.model_patcher import set_model_options_post_cfg_function
 from comfy.patcher_extension import WrappersMP
@@ -18,21 +17,13 @@ from ...guidance.projection import project
 from ...guidance.schedule import Schedule, level_by_count
 from ...prompt.reading import Word
 from ..families import family_of
-from ..families.family import Family, packed_shapes
-from ..sampling.run import (
-    OFF,
-    POSITIVE,
-    PRE_CFG,
-    Options,
-    SamplerRun,
-    Show,
-    guide_runs,
-    with_wrapper,
-)
+from ..families.family import packed_shapes
+from ..sampling.conds import with_text
+from ..sampling.run import POSITIVE, PRE_CFG, Options, SamplerRun, with_wrapper
 from ..scoped import replaced
 from ..text.marked_prompt import Cond, Conditioning, MarkedPrompt, marks_in, marks_of
+from .method import OFF, Sampled, Show, with_method
 
-NAME = "MotionCFG"
 RECIPE_KEY = "motion_guidance_recipe"
 # The paper's Appendix B.3.
 FAILING_STRENGTH = 1.0
@@ -47,6 +38,8 @@ def targets_of(mark: MarkedPrompt | None) -> list[tuple[Word, float]]:
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to make the perturbed prompt afresh on each step."""
+
     noise_strength: float
     variation: int = 0
     marks: tuple[MarkedPrompt, ...] | None = None
@@ -80,7 +73,7 @@ class Recipe:
     def apply(
         self, embedding: Tensor, mark: MarkedPrompt | None, seed: int, level: float
     ) -> Tensor:
-        strengths = {row: g for word, g in targets_of(mark) if mark for row in mark.rows[word]}
+        strengths = {i: g for word, g in targets_of(mark) if mark for i in mark.token_indices[word]}
         connector = mark.connector if mark else None
         source = connector.source if connector else embedding
         noise = draw_noise(source.shape[-1], seed, self.variation, level)
@@ -114,17 +107,6 @@ def recipe_of(perturbed: Conditioning) -> Recipe:
     return Recipe(0.0, marks=tuple(filter(None, marks_in(perturbed, "`perturbed`"))))
 
 
-def twin_uuid(cond: Cond) -> UUID:
-    """The id of a positive cond's perturbed twin."""
-    return uuid5(cond["uuid"], "perturbed")
-
-
-def twin(family: Family, cond: Cond, change: Callable[[Tensor], Tensor]) -> Cond:
-    """The cond with only its text changed: start images, masks and controls carry over."""
-    model_conds = {**cond["model_conds"], **family.changed_text(cond, change)}
-    return {**cond, "model_conds": model_conds, "uuid": twin_uuid(cond)}
-
-
 def one_branch_at_a_time(
     executor: Any, model: Any, branches: list[Any], *rest: Any
 ) -> list[Tensor]:
@@ -141,7 +123,7 @@ def require_scale(scale: float, results: dict[str, Any]) -> Tensor:
 
 
 def projected(cond: Cond, results: dict[str, Any]) -> list[Tensor]:
-    """The two predictions, with the twin's moved so that only the projected push parts them."""
+    """The two predictions, with the perturbed one moved so that only the projected push is left."""
     positive, perturbed = results["conds_out"]
     if not (shapes := packed_shapes(cond)):
         return [positive, positive - project(positive - perturbed, positive)]
@@ -149,61 +131,77 @@ def projected(cond: Cond, results: dict[str, Any]) -> list[Tensor]:
     return [positive, positive - pack_latents(list(map(project, *streams)))[0]]
 
 
-def guide(
-    recipe: Recipe, schedule: Schedule, variant: Variant, run: SamplerRun
-) -> tuple[Tensor, str]:
-    guider = run.guider
-    if type(guider).predict_noise is not CFGGuider.predict_noise:
-        raise ValueError(
-            f"MotionCFG cannot work inside {type(guider).__name__}, which mixes its own branches. "
-            "Use KSampler, CFG Guider, Basic Guider or MotionCFG Guider."
-        )
-    marks = recipe.marks_for(run.positive, POSITIVE)
-    words = [word.text for mark in marks for word, _ in targets_of(mark)]
-    if not words:
-        return run.sample(), "0 steps guided, because the prompt has no word to perturb"
+@dataclass(frozen=True)
+class MotionCFG:
+    """Guides the early steps away from the prompt with noise on its motion words."""
 
-    level_at = level_by_count(schedule.levels) if schedule.levels else None
-    family = family_of(run.model)
-    delay = family.delay if schedule.delay is None else schedule.delay
-    window = run.window(delay, delay + schedule.tau, level_at)
-    total = len(run.levels) - 1
-    until = run.window(0, schedule.cfg_until, level_at).stop
-    late = range(schedule.late_start(window.stop, until, total), total)
-    # Where no perturbed prompt is in use the branches are equal, which would only turn CFG off.
-    perturbed = [cond for cond, mark in zip(run.positive, marks, strict=True) if targets_of(mark)]
-    steps = run.while_active(perturbed, window)
-    # KJNodes' NAG acts on the first half of a batch. On the twin alone, it would be reversed.
-    apart = any(key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches)
+    name: ClassVar[str] = "MotionCFG"
+    recipe: Recipe
+    schedule: Schedule
+    variant: Variant
 
-    def predict(
-        step: int, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
-    ) -> Tensor:
-        if step not in window:
-            return run.positive_alone(executor, x, timestep, options, *rest)
-        check = partial(require_scale, schedule.scale)
-        options = set_model_options_post_cfg_function(dict(options), check)
-        if variant == "projected":
-            # First, so that APG and its like work on the push that is used.
-            options[PRE_CFG] = [partial(projected, run.positive[0]), *options.get(PRE_CFG, [])]
-        if apart:
-            options = with_wrapper(options, WrappersMP.CALC_COND_BATCH, one_branch_at_a_time)
-        twins = [
-            twin(
-                family,
-                cond,
-                partial(recipe.apply, mark=mark, seed=run.seed, level=run.levels[step]),
+    def sample(self, run: SamplerRun) -> Sampled:
+        recipe, schedule, variant = self.recipe, self.schedule, self.variant
+        guider = run.guider
+        if type(guider).predict_noise is not CFGGuider.predict_noise:
+            raise ValueError(
+                f"MotionCFG cannot work inside {type(guider).__name__}, which mixes its own branches. "
+                "Use KSampler, CFG Guider, Basic Guider or MotionCFG Guider."
             )
-            for cond, mark in zip(run.positive, marks, strict=True)
-        ]
-        with replaced(guider, conds={**guider.conds, "negative": twins}, cfg=schedule.scale):
-            return executor(x, timestep, options, *rest)
+        marks = recipe.marks_for(run.positive, POSITIVE)
+        words = [word.text for mark in marks for word, _ in targets_of(mark)]
+        if not words:
+            return Sampled(
+                run.sample(), "0 steps guided, because the prompt has no word to perturb"
+            )
 
-    samples = run.sample_through(predict, {*range(window.start), *steps}, late)
-    delayed = f", after {window.start} without CFG" if window.start else ""
-    ending = f"; the last {len(late)} without CFG" if late else ""
-    report = f"{run.describe(steps)}{delayed}{ending}; words: {', '.join(words)}"
-    return samples, "; ".join(filter(None, [report, recipe.caution]))
+        sigma_at = level_by_count(schedule.levels) if schedule.levels else None
+        family = family_of(run.model)
+        delay = family.delay if schedule.delay is None else schedule.delay
+        window = run.window(delay, delay + schedule.tau, sigma_at)
+        total = len(run.sigmas) - 1
+        until = run.window(0, schedule.cfg_until, sigma_at).stop
+        late = range(schedule.late_start(window.stop, until, total), total)
+        # Where no perturbed prompt is in use the branches are equal, which would only turn CFG off.
+        perturbed = [
+            cond for cond, mark in zip(run.positive, marks, strict=True) if targets_of(mark)
+        ]
+        steps = run.while_active(perturbed, window)
+        # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
+        apart = any(
+            key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches
+        )
+
+        def predict(
+            step: int, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
+        ) -> Tensor:
+            if step not in window:
+                return run.positive_alone(executor, x, timestep, options, *rest)
+            check = partial(require_scale, schedule.scale)
+            options = set_model_options_post_cfg_function(dict(options), check)
+            if variant == "projected":
+                # First, so that APG and its like work on the push that is used.
+                options[PRE_CFG] = [partial(projected, run.positive[0]), *options.get(PRE_CFG, [])]
+            if apart:
+                options = with_wrapper(options, WrappersMP.CALC_COND_BATCH, one_branch_at_a_time)
+            perturbed_conds = [
+                with_text(
+                    family,
+                    cond,
+                    partial(recipe.apply, mark=mark, seed=run.seed, level=run.sigmas[step]),
+                )
+                for cond, mark in zip(run.positive, marks, strict=True)
+            ]
+            with replaced(
+                guider, conds={**guider.conds, "negative": perturbed_conds}, cfg=schedule.scale
+            ):
+                return executor(x, timestep, options, *rest)
+
+        samples = run.sample_through(predict, {*range(window.start), *steps}, late)
+        delayed = f", after {window.start} without CFG" if window.start else ""
+        ending = f"; the last {len(late)} without CFG" if late else ""
+        report = f"{run.describe(steps)}{delayed}{ending}; words: {', '.join(words)}"
+        return Sampled(samples, "; ".join(filter(None, [report, recipe.caution])))
 
 
 def with_motion_cfg(
@@ -215,7 +213,7 @@ def with_motion_cfg(
     family_of(model.model)
     if recipe.caution:
         show(recipe.caution)
-    return guide_runs(model, NAME, partial(guide, recipe, schedule, variant), show)
+    return with_method(model, MotionCFG(recipe, schedule, variant), show)
 
 
 def motion_cfg_guider(

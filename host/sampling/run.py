@@ -1,6 +1,5 @@
 """One call of a sampler node, as the guidance methods see it."""
 
-import logging
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,12 +16,8 @@ from ...guidance.schedule import LevelAt, starts_step, step_at, window
 from ..scoped import replaced
 from ..text.marked_prompt import Cond
 
-logger = logging.getLogger("motion_guidance")
-
 Options = dict[str, Any]
-Show = Callable[[str], None]
 POSITIVE = "The sampler's positive"
-OFF = "off, so sampling is stock"
 PRE_CFG = "sampler_pre_cfg_function"
 # The host's schedulers round a step's place in the run down to a thousandth.
 SHARE_TOLERANCE = 0.0015
@@ -30,16 +25,18 @@ SHARE_TOLERANCE = 0.0015
 
 @dataclass(frozen=True)
 class SamplerRun:
+    """What a method needs to know of a sampler's run, and the means to act on its steps."""
+
     guider: Any
     sampler: Any
-    levels: tuple[float, ...]
+    sigmas: tuple[float, ...]
     seed: int
     noise: Tensor
     mask: Tensor | None
     from_full_noise: bool
     sample: Callable[[], Tensor]
     reached: set[int] = field(default_factory=set)
-    """The steps evaluated so far. dpm_fast and dpm_adaptive pick their levels and miss some."""
+    """The steps evaluated so far. dpm_fast and dpm_adaptive pick their sigmas and miss some."""
 
     @property
     def model(self) -> Any:
@@ -49,19 +46,19 @@ class SamplerRun:
     def positive(self) -> list[Cond]:
         return list(self.guider.conds.get("positive") or [])
 
-    def level_at(self, share: float) -> float:
+    def sigma_at(self, share: float) -> float:
         sampling = self.model.model_sampling
         if share >= 1:
             return 0.0
-        level = sampling.percent_to_sigma(max(share - SHARE_TOLERANCE, 0))
-        return min(float(level), float(sampling.sigma_max))
+        sigma = sampling.percent_to_sigma(max(share - SHARE_TOLERANCE, 0))
+        return min(float(sigma), float(sampling.sigma_max))
 
-    def window(self, start: float, end: float, level_at: LevelAt | None = None) -> range:
-        return window(self.levels, level_at or self.level_at, start, end, self.from_full_noise)
+    def window(self, start: float, end: float, sigma_at: LevelAt | None = None) -> range:
+        return window(self.sigmas, sigma_at or self.sigma_at, start, end, self.from_full_noise)
 
     def while_active(self, conds: Sequence[Cond], steps: Iterable[int]) -> list[int]:
         """Those of `steps` that are in the time range of one of `conds`."""
-        return [s for s in steps if any(is_active(cond, self.levels[s]) for cond in conds)]
+        return [s for s in steps if any(is_active(cond, self.sigmas[s]) for cond in conds)]
 
     def describe(self, steps: Sequence[int]) -> str:
         """What became of the planned `steps`, once the run is over."""
@@ -70,14 +67,14 @@ class SamplerRun:
         if not steps:
             ranged = any({"timestep_start", "timestep_end"} & c.keys() for c in self.positive)
             return (
-                f"0 steps guided, because this sampler runs from noise level {self.levels[0]:.3f} "
-                f"to {self.levels[-1]:.3f}, outside the window"
+                f"0 steps guided, because this sampler runs from noise level {self.sigmas[0]:.3f} "
+                f"to {self.sigmas[-1]:.3f}, outside the window"
                 + (" or the time range of the prompt" if ranged else "")
             )
         steps = sorted(self.reached.intersection(steps))
-        first, last = self.levels[steps[0]], self.levels[steps[-1]]
+        first, last = self.sigmas[steps[0]], self.sigmas[steps[-1]]
         span = f"levels {first:.3f} to {last:.3f}" if len(steps) > 1 else f"level {first:.3f}"
-        return f"{len(steps)} of {len(self.levels) - 1} steps guided, at noise {span}"
+        return f"{len(steps)} of {len(self.sigmas) - 1} steps guided, at noise {span}"
 
     def positive_alone(
         self, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
@@ -108,12 +105,12 @@ class SamplerRun:
         ) -> Any:
             nonlocal step, settled
             before = step
-            # Reading the level waits for the GPU, so it stops once no switch is left.
+            # Reading the sigma waits for the GPU, so it stops once no switch is left.
             if not settled:
-                level = float(timestep.flatten()[0])
-                step = step_at(self.levels, level)
-                settled = step >= last_switch and starts_step(self.levels, step, level)
-                self.reached.update(range(step, len(self.levels) - 1) if settled else [step])
+                sigma = float(timestep.flatten()[0])
+                step = step_at(self.sigmas, sigma)
+                settled = step >= last_switch and starts_step(self.sigmas, step, sigma)
+                self.reached.update(range(step, len(self.sigmas) - 1) if settled else [step])
             cache = model_options["transformer_options"].get("easycache")
             # EasyCache and LazyCache would skip guided steps, or replay them in later ones.
             if cache and (step in steps or before in steps or (step in late) != (before in late)):
@@ -156,11 +153,11 @@ class SamplerRun:
             yield
 
 
-def is_active(cond: Cond, level: float) -> bool:
+def is_active(cond: Cond, sigma: float) -> bool:
     """False outside the range that Conditioning Set Timestep Range gave the cond."""
     # The host compares in the precision of its timesteps.
     start, end = cond.get("timestep_start", math.inf), cond.get("timestep_end", 0)
-    return bool(end <= torch.tensor(level) <= start)
+    return bool(end <= torch.tensor(sigma) <= start)
 
 
 def restart(cache: Any) -> None:
@@ -174,37 +171,3 @@ def with_wrapper(options: Options, kind: str, wrapper: Callable[..., Any]) -> Op
     options = create_model_options_clone(options)
     add_wrapper_with_key(kind, wrapper, wrapper, options, is_model_options=True)
     return options
-
-
-def guide_runs(
-    model: Any, name: str, guide: Callable[[SamplerRun], tuple[Tensor, str]], show: Show
-) -> Any:
-    """A clone of `model` whose runs go through `guide`, which gives the samples and a report."""
-    if model.get_wrappers(WrappersMP.SAMPLER_SAMPLE, name):
-        raise ValueError(
-            f"This model already has {name} on it, and two would work against each other. Keep "
-            "one of the two nodes on this model wire."
-        )
-
-    def around_sampler(executor: Any, *args: Any, **kwargs: Any) -> Tensor:
-        guider, sigmas, extra_args, _, noise, latent, mask = args[:7]
-        if len(sigmas) < 2:
-            return executor(*args, **kwargs)
-        run = SamplerRun(
-            guider=guider,
-            sampler=executor.class_obj,
-            levels=tuple(sigmas.tolist()),
-            seed=extra_args.get("seed") or 0,
-            noise=noise,
-            mask=mask,
-            from_full_noise=executor.class_obj.max_denoise(guider, sigmas) or not latent.any(),
-            sample=lambda: executor(*args, **kwargs),
-        )
-        samples, report = guide(run)
-        logger.info("%s: %s.", name, report)
-        show(report)
-        return samples
-
-    model = model.clone()
-    model.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, name, around_sampler)
-    return model

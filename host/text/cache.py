@@ -15,7 +15,7 @@ logger = logging.getLogger("motion_guidance")
 _answers: WeakKeyDictionary[Any, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
-def recall(model: Any, question: Hashable, ask: Callable[[], Answer], name: str) -> Answer:
+def cached(model: Any, question: Hashable, ask: Callable[[], Answer], name: str) -> Answer:
     """Only in a server's job, where the host's own cache also takes outputs to be unchanging."""
     if running_node() is None:
         return ask()

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ...guidance.perturbation import noise_scale
 from ...prompt.reading import Reading, Word
-from .cache import recall
+from .cache import cached
 from .connector import Connector, connectors_run_by
 from .encoders import encoder_of
 from .tokens import token_indices_of
@@ -23,8 +23,10 @@ KEY = "motion_guidance_prompt"
 
 @dataclass(frozen=True, eq=False)
 class MarkedPrompt:
+    """A prompt's reading, and where each of its words is in the embedding."""
+
     reading: Reading
-    rows: dict[Word, tuple[int, ...]]
+    token_indices: dict[Word, tuple[int, ...]]
     fingerprint: Tensor
     """The embedding up to its last word. Nodes copy our mark onto tensors that they change."""
     noise_scale: float = 1.0
@@ -34,8 +36,8 @@ class MarkedPrompt:
     def describes(self, embedding: Tensor) -> bool:
         return torch.equal(embedding[:, : self.fingerprint.shape[1]].cpu(), self.fingerprint)
 
-    def require_rows(self, words: Iterable[Word]) -> None:
-        if lost := [word.text for word in words if not self.rows[word]]:
+    def require_tokens(self, words: Iterable[Word]) -> None:
+        if lost := [word.text for word in words if not self.token_indices[word]]:
             raise ValueError(
                 f"The text encoder has no tokens for {', '.join(map(repr, lost))}, so it cannot "
                 "be guided. Write the prompt in a language that this model reads."
@@ -51,13 +53,13 @@ def encode(clip: Any, reading: Reading) -> Conditioning:
     conditioning = []
     # The patches and the layer are in the question for nodes that change a CLIP in place.
     question = (reading.text, clip.patcher.patches_uuid, clip.layer_idx)
-    encoded, connectors = recall(clip, question, partial(_run, clip, tokens), "text encoder")
+    encoded, connectors = cached(clip, question, partial(_run, clip, tokens), "text encoder")
     for (embedding, extras), connector in zip_longest(encoded, connectors):
         source = connector.source if connector else embedding
         is_unmixed = connector or extras.get("unprocessed_ltxav_embeds")
         if encoder.key == "gemma3_12b" and not is_unmixed:
             raise ValueError(
-                "This text encoder hides the rows from before LTX-2's connector, which mixes the "
+                "This text encoder hides its output from before LTX-2's connector, which mixes the "
                 "words. Load it with Load LTXV Audio Text Encoder."
             )
         rows = token_indices_of(clip, tokens, reading.text, words, source.shape[1])
@@ -66,7 +68,7 @@ def encode(clip: Any, reading: Reading) -> Conditioning:
         fingerprint = embedding[:, : 1 + max(real, default=0)].to("cpu", copy=True)
         scale = 1.0 if encoder.is_t5 or not real else noise_scale(source[:, real])
         mark = MarkedPrompt(reading, rows, fingerprint, scale, connector)
-        mark.require_rows(targets)
+        mark.require_tokens(targets)
         conditioning.append([embedding, {**extras, KEY: mark}])
     return conditioning
 
@@ -89,7 +91,7 @@ def marks_of(conds: Sequence[Cond], where: str) -> list[MarkedPrompt | None]:
         if mark and not mark.describes(cond["cross_attn"]):
             raise ValueError(
                 f"{where} was changed after Motion Token Extract (by Conditioning Zero Out, "
-                "Average or the like), so its rows no longer hold the prompt's words. Connect "
+                "Average or the like), so it no longer holds the prompt's words. Connect "
                 "the unchanged conditioning, or join prompts with Conditioning Combine."
             )
     return marks

@@ -110,7 +110,7 @@ class AttentionMaps(io.ComfyNode):
     ) -> io.NodeOutput:
         mark = next(filter(None, marks_in(conditioning, "Attention Maps' conditioning")))
         levels, shown = parse_levels(noise_levels), words_to_show(mark.reading, words, boxes)
-        mark.require_rows(shown)
+        mark.require_tokens(shown)
         latent, family = samples["samples"], family_of(model.model)
         clips = latent.unbind()[0] if latent.is_nested else latent
         if not clips.any():

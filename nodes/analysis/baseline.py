@@ -5,7 +5,7 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...host.methods.baselines import CADS, IntervalGuidance
-from ...host.sampling.run import guide_runs
+from ...host.methods.method import with_method
 from .. import inputs
 from ..common import CATEGORY
 
@@ -55,5 +55,4 @@ class Baseline(io.ComfyNode):
     ) -> io.NodeOutput:
         is_cads = method == "cads"
         chosen = CADS(tau1, tau2, noise_scale, psi) if is_cads else IntervalGuidance(start, end)
-        name = "CADS" if is_cads else "Interval Guidance"
-        return io.NodeOutput(guide_runs(model, name, chosen.guide, inputs.report_here()))
+        return io.NodeOutput(with_method(model, chosen, inputs.report_here()))

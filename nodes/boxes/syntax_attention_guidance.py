@@ -4,7 +4,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
-from ...guidance.box_methods import Method
+from ...guidance.box_methods import BOX_METHODS
 from ...host.methods.box_guidance import BoxGuidance, Constraints, with_box_guidance
 from ...layout.model import Layout
 from .. import inputs
@@ -24,7 +24,7 @@ class SyntaxAttentionGuidance(io.ComfyNode):
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
                 io.Combo.Input(
                     "method",
-                    options=["gradient", "bias", "paper"],
+                    options=list(BOX_METHODS),
                     default="bias",
                     tooltip="bias: steers attention directly, at no extra time or memory. "
                     "gradient: the bias, and up to three gradient steps on the latent. "
@@ -64,7 +64,7 @@ class SyntaxAttentionGuidance(io.ComfyNode):
     def execute(
         cls,
         model: Any,
-        method: Method,
+        method: str,
         strength: float,
         constraints: Constraints = "default",
         first_block: float = BoxGuidance.first_block,

@@ -6,7 +6,7 @@ from typing import Any
 from comfy_api.latest import io, ui
 
 from ...host.editor.reports import show_on_node
-from ...host.text.cache import recall
+from ...host.text.cache import cached
 from ...host.text.marked_prompt import encode
 from ...prompt.llm.questions import question
 from ...prompt.llm.read import LanguageModel, read_with
@@ -85,7 +85,7 @@ class MotionTokenExtract(io.ComfyNode):
         if language_model:
             read_prompt(text)  # A prompt that is too long is refused before the model runs.
             ask = partial(language_model, question("words", text))
-            reply = said = recall(language_model, text, ask, "language model")
+            reply = said = cached(language_model, text, ask, "language model")
             reading, ignored = read_with(lambda _: said, text, target, words, camera_words)
         else:
             reading, ignored = read_prompt(text, target, words, camera_words), []

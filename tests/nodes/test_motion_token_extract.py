@@ -29,7 +29,7 @@ def test_a_verb_past_row_512_has_a_row_of_the_embedding(clip):
     text = "big " * 520 + "dog. The dog runs"
     ((embedding, extras),) = MotionTokenExtract.execute(clip, text, words="runs")[0]
     mark = extras[KEY]
-    assert [mark.rows[word] for word, _ in mark.reading.targets] == [(524,)]
+    assert [mark.token_indices[word] for word, _ in mark.reading.targets] == [(524,)]
     assert embedding[0, 524].any()
 
 

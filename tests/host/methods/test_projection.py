@@ -119,8 +119,8 @@ def test_other_nodes_see_the_projected_push_of_each_latent_layout(name):
 
         model.model_options = set_model_options_pre_cfg_function(model.model_options, note)
         shape = sampled(name, model, prompts(name), steps=1).shape
-        positive, twin = (x.flatten()[: shape.numel()].view(shape) for x in seen[0])
-        return positive - twin, positive
+        positive, perturbed = (x.flatten()[: shape.numel()].view(shape) for x in seen[0])
+        return positive - perturbed, positive
 
     expected = residual(*push_and_prediction("paper"))
     assert distance(push_and_prediction("projected")[0], expected) < 1e-2

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import comfy.samplers
 import pytest
@@ -7,8 +8,8 @@ from comfy.k_diffusion.sampling import default_noise_sampler
 from comfy_extras.nodes_easycache import LazyCacheNode
 
 from motion_guidance.guidance.carried_move import CarriedMove
+from motion_guidance.host.methods.method import with_method
 from motion_guidance.host.sampling.moving_latent import carrying
-from motion_guidance.host.sampling.run import guide_runs
 from support.wan_runs import SEED, distance, ksample, sigmas_of, start_noise, velocity, wan
 
 pytestmark = pytest.mark.filterwarnings("ignore:Should have t", "ignore:To copy construct")
@@ -29,7 +30,7 @@ INEXACT = ("ancestral", "sde", "ddpm", "seeds", "sa_solver", "lcm", "dpm_adaptiv
 def moving(model, move, step):
     """`model` with a fixed move in place of gradient iterations."""
 
-    def guide(run):
+    def sample_moved(run):
         due, carried = [move], CarriedMove()
 
         def predict(_, executor, x, *rest):
@@ -40,7 +41,7 @@ def moving(model, move, step):
 
         return carrying(run, carried).sample_through(predict, [step]), "moved"
 
-    return guide_runs(model, "Move", guide, lambda _: None)
+    return with_method(model, SimpleNamespace(name="Move", sample=sample_moved), lambda _: None)
 
 
 @torch.inference_mode()

@@ -62,7 +62,7 @@ def one_step(clip, model, positive=None, negative=None, **options):
     return ksample(model, positive or marked(clip), negative or plain(clip), steps=1, **options)
 
 
-def first_twin(clip):
+def first_perturbed(clip):
     """What MotionCFG guides away from at noise level 1."""
     text = marked(clip)[0][0].clone()
     text[:, rows_of(clip, "runs") + rows_of(clip, "jumps")] += 0.5 * draw_noise(512, SEED, 0, 1.0)
@@ -70,8 +70,8 @@ def first_twin(clip):
 
 
 @each_neighbour
-def test_a_neighbour_takes_a_motion_step_for_cfg_against_the_twin(clip, theirs):
-    expected = one_step(clip, theirs(wan()), negative=first_twin(clip), cfg=7.0)
+def test_a_neighbour_takes_a_motion_step_for_cfg_against_the_perturbed_prompt(clip, theirs):
+    expected = one_step(clip, theirs(wan()), negative=first_perturbed(clip), cfg=7.0)
     assert distance(one_step(clip, motion_cfg(wan())), expected) > 1e-4
     for model in (motion_cfg(theirs(wan())), theirs(motion_cfg(wan()))):
         assert distance(one_step(clip, model), expected) < 1e-5
@@ -166,8 +166,10 @@ def test_ltx_runs_a_motion_steps_branches_apart_beside_a_new_text_attention():
 
 def test_a_patch_on_half_the_batch_reaches_both_branches_of_a_motion_step(clip):
     theirs = favouring_the_first_half(random_wan(num_layers=1))
-    c, twin = (one_step(clip, theirs, text, cfg=1.0) for text in (marked(clip), first_twin(clip)))
-    assert distance(one_step(clip, motion_cfg(theirs), cfg=1.0), c + 6 * (c - twin)) < 1e-5
+    c, perturbed = (
+        one_step(clip, theirs, text, cfg=1.0) for text in (marked(clip), first_perturbed(clip))
+    )
+    assert distance(one_step(clip, motion_cfg(theirs), cfg=1.0), c + 6 * (c - perturbed)) < 1e-5
 
 
 def attending(model, change):
