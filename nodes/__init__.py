@@ -1,1 +1,1 @@
-"""The nodes: schemas, tooltips and validation, one node a file."""
+"""The nodes' schemas and tooltips, by topic. Each topic lists its own in `NODES`."""

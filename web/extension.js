@@ -11,20 +11,15 @@ import { fetchReports, listenForReports } from "./core/reports.js";
 import { addSchedulePanel } from "./panels/schedule.js";
 import { addWordsPanel } from "./panels/words.js";
 
-const reporting = (what, height) => (node) => addReportPanel(node, what, height);
 const PANELS = {
-  MotionGuidance_MotionTokenExtract: addWordsPanel,
-  MotionGuidance_BoxPrior: addBoxPanel,
-  MotionGuidance_PiecewiseSchedule: addSchedulePanel,
-  MotionGuidance_MotionCFG: reporting("the steps that were guided"),
-  MotionGuidance_MotionCFGGuider: reporting("the steps that were guided"),
-  MotionGuidance_SyntaxAttentionGuidance: reporting("the guided steps, and any loss"),
-  MotionGuidance_PerturbedConditioning: reporting("the strength, or a warning", 0),
-  MotionGuidance_AttentionMaps: addMapsPanel,
-  MotionGuidance_LanguageModelQuestion: reporting("the question"),
-  MotionGuidance_CompareMotion: reporting("each clip's figures"),
-  MotionGuidance_Baseline: reporting("the steps that were guided"),
+  words: addWordsPanel,
+  boxes: addBoxPanel,
+  schedule: addSchedulePanel,
+  maps: addMapsPanel,
+  report: (node, { placeholder, height }) => addReportPanel(node, placeholder, height),
 };
+/** The panel that each node type asks for in its schema. */
+const wanted = new Map();
 
 app.registerExtension({
   name: "MotionGuidance",
@@ -35,8 +30,14 @@ app.registerExtension({
     listenForReports();
     keepPanelsFresh();
   },
+  beforeRegisterNodeDef(_, { name, input }) {
+    const inputs = Object.values({ ...input?.required, ...input?.optional });
+    const panel = inputs.map((spec) => spec?.[1]?.motion_guidance_panel).find(Boolean);
+    if (panel) wanted.set(name, panel);
+  },
   nodeCreated(node) {
-    PANELS[node.comfyClass]?.(node);
+    const panel = wanted.get(node.comfyClass);
+    if (panel) PANELS[panel.kind](node, panel);
   },
   afterConfigureGraph() {
     fetchReports();

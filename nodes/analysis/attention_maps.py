@@ -19,6 +19,7 @@ from ...prompt.read import read_prompt
 from ...prompt.reading import Reading, Word
 from .. import inputs
 from ..common import CATEGORY, Boxes
+from ..schema import Panel, node_schema
 
 MOST_LEVELS = 8
 MOST_WORDS = 16
@@ -56,13 +57,15 @@ def words_to_show(reading: Reading, typed: str, layout: Layout) -> list[Word]:
 class AttentionMaps(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_AttentionMaps",
             display_name="Attention Maps",
             category=CATEGORY,
             description="Adds noise to a finished clip and shows where the model attends to each "
             "word, and which blocks find the boxes best. One forward pass a noise level.",
             is_output_node=True,
+            aliases=["heatmap", "visualize attention", "热力图"],
+            panel=Panel("maps"),
             inputs=[
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
                 io.Conditioning.Input("conditioning", tooltip="The sampler's positive."),

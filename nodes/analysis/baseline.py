@@ -8,6 +8,7 @@ from ...host.methods.baselines import CADS, IntervalGuidance
 from ...host.methods.method import with_method
 from .. import inputs
 from ..common import CATEGORY
+from ..schema import Panel, node_schema
 
 
 def share(name: str, default: float, tooltip: str, least: float = 0.0) -> io.Input:
@@ -17,11 +18,13 @@ def share(name: str, default: float, tooltip: str, least: float = 0.0) -> io.Inp
 class Baseline(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_Baseline",
             display_name="Baseline Guidance",
             category=CATEGORY,
             description="Interval Guidance or CADS, to compare MotionCFG with on the same seed.",
+            aliases=["CADS", "interval guidance"],
+            panel=Panel("report", "the steps that were guided"),
             inputs=[
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
                 io.Combo.Input(

@@ -13,6 +13,7 @@ from ...host.editor.reports import show_on_node
 from ...media.motion_measures import SMALLEST_SIDE, between_frames, flow, ssim
 from ...media.side_by_side import frames_of, side_by_side
 from ..common import CATEGORY
+from ..schema import Panel, node_schema
 
 
 def measured(frames: list[Image.Image], progress: Any) -> dict[str, Any]:
@@ -38,13 +39,15 @@ def figures(result: dict[str, Any]) -> str:
 class CompareMotion(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_CompareMotion",
             display_name="Compare Motion",
             category=CATEGORY,
             description="Puts two clips side by side and measures how much each moves: FLOW "
             "(pixels a frame) and the SSIM of adjacent frames (lower is more change).",
             is_output_node=True,
+            aliases=["side by side", "A/B test", "optical flow", "SSIM", "motion score"],
+            panel=Panel("report", "each clip's figures"),
             inputs=[
                 io.Image.Input("clip_a", tooltip="The frames of the left clip, from VAE Decode."),
                 io.Image.Input("clip_b", tooltip="The frames of the right clip, from VAE Decode."),

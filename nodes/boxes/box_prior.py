@@ -16,18 +16,30 @@ from ...layout.planner.llm import layout_from
 from ...media import box_preview
 from ...prompt.llm.read import LanguageModel
 from ..common import CATEGORY, Boxes, LanguageModelSocket
+from ..schema import Panel, node_schema
 from .sockets import canvas_inputs
 
 
 class BoxPrior(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_BoxPrior",
             display_name="Box Prior",
             category=CATEGORY,
             description="Gives each subject of the prompt a moving box, for Syntax Attention "
             "Guidance. With no layout it plans one from the prompt.",
+            aliases=[
+                "regional",
+                "trajectory",
+                "layout",
+                "bbox",
+                "keyframes",
+                "subject position",
+                "区域",
+                "轨迹",
+            ],
+            panel=Panel("boxes"),
             inputs=[
                 io.Conditioning.Input(
                     "conditioning",

@@ -7,6 +7,7 @@ from comfy_api.latest import io
 from ...layout.checks import MAX_TRACKS, joined
 from ...layout.model import Layout
 from ...layout.sources import from_detections
+from ..schema import node_schema
 from .sockets import (
     CATEGORY,
     boxes_output,
@@ -20,12 +21,13 @@ from .sockets import (
 class BoxesFromBoundingBox(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_BoxesFromBoundingBox",
             display_name="Boxes From Bounding Box",
             category=CATEGORY,
             description="Gives a subject the boxes that were drawn or detected, and follows each "
             "from frame to frame.",
+            aliases=["bbox", "detection to boxes"],
             inputs=[
                 io.Custom("BOUNDING_BOX").Input(
                     "bounding_box",

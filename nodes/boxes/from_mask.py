@@ -6,18 +6,20 @@ from torch import Tensor
 from ...layout.checks import joined
 from ...layout.model import Layout
 from ...layout.sources import from_masks
+from ..schema import node_schema
 from .sockets import CATEGORY, boxes_output, earlier_boxes_input, fill_gaps_input, name_input
 
 
 class BoxesFromMask(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_BoxesFromMask",
             display_name="Boxes From Mask",
             category=CATEGORY,
             description="Gives a subject the box round each mask of a batch, stretched to the "
             "clip's size and length.",
+            aliases=["segmentation to boxes", "regional mask"],
             inputs=[
                 io.Mask.Input(
                     "mask",

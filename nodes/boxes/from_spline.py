@@ -5,6 +5,7 @@ from comfy_api.latest import io
 from ...layout.checks import joined
 from ...layout.model import Layout
 from ...layout.sources import from_splines
+from ..schema import node_schema
 from .sockets import (
     CATEGORY,
     boxes_output,
@@ -18,12 +19,13 @@ from .sockets import (
 class BoxesFromSpline(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_BoxesFromSpline",
             display_name="Boxes From Spline",
             category=CATEGORY,
             description="Gives a subject a box that moves along a path from KJNodes' Spline "
             "Editor. Each spline is one box.",
+            aliases=["trajectory", "motion path", "curve to boxes"],
             inputs=[
                 io.String.Input(
                     "coordinates",

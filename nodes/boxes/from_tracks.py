@@ -6,6 +6,7 @@ from torch import Tensor
 from ...layout.checks import joined
 from ...layout.model import Layout
 from ...layout.sources import from_tracks
+from ..schema import node_schema
 from .sockets import (
     CATEGORY,
     boxes_output,
@@ -19,12 +20,13 @@ from .sockets import (
 class BoxesFromTracks(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_BoxesFromTracks",
             display_name="Boxes From Tracks",
             category=CATEGORY,
             description="Gives a subject a box that moves with point tracks, such as those of "
             "Generate Video Tracks.",
+            aliases=["trajectory", "point tracking"],
             inputs=[
                 io.Custom("TRACKS").Input(
                     "tracks",

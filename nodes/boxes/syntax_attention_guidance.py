@@ -9,17 +9,28 @@ from ...host.methods.box_guidance import BoxGuidance, Constraints, with_box_guid
 from ...layout.model import Layout
 from .. import inputs
 from ..common import CATEGORY, Boxes
+from ..schema import Panel, node_schema
 
 
 class SyntaxAttentionGuidance(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_SyntaxAttentionGuidance",
             display_name="Syntax Attention Guidance",
             category=CATEGORY,
             description="Keeps each subject, and its verb, inside its box. The sampler's positive "
             "must come from Motion Token Extract.",
+            aliases=[
+                "regional",
+                "trajectory",
+                "box guidance",
+                "multiple subjects",
+                "S2AG-Vid",
+                "区域",
+                "多主体",
+            ],
+            panel=Panel("report", "the guided steps, and any loss"),
             inputs=[
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
                 io.Combo.Input(

@@ -5,18 +5,20 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...host.text.language_models import ClipLanguageModel
+from ..schema import node_schema
 from .sockets import CATEGORY, language_model_output, max_tokens_input
 
 
 class LanguageModelClip(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_LanguageModelClip",
             display_name="Language Model (CLIP)",
             category=CATEGORY,
             description="Lets a text encoder that can write, such as Qwen3 or Gemma 3, find the "
             "motion words or plan the boxes.",
+            aliases=["LLM", "layout planner"],
             inputs=[
                 io.Clip.Input(
                     "clip",

@@ -5,18 +5,20 @@ import torch
 from comfy_api.latest import io
 
 from ...host.text.language_models import TransformersLanguageModel
+from ..schema import node_schema
 from .sockets import CATEGORY, language_model_output, max_tokens_input
 
 
 class LanguageModelTransformers(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_LanguageModelTransformers",
             display_name="Language Model (Transformers)",
             category=CATEGORY,
             description="Lets an instruction-tuned model find the motion words or plan the "
             "boxes. It is loaded for each new prompt and freed before sampling.",
+            aliases=["LLM", "Hugging Face", "layout planner"],
             inputs=[
                 io.String.Input(
                     "name",

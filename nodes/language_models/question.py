@@ -4,18 +4,21 @@ from comfy_api.latest import io, ui
 
 from ...host.editor.reports import show_on_node
 from ...prompt.llm.questions import QUESTIONS, question
+from ..schema import Panel, node_schema
 from .sockets import CATEGORY
 
 
 class LanguageModelQuestion(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_LanguageModelQuestion",
             display_name="Language Model Question",
             category=CATEGORY,
             description="Writes the question for a chat service or another pack's language model "
             "node. Its reply goes into Language Model (Reply).",
+            aliases=["LLM question", "chat prompt"],
+            panel=Panel("report", "the question"),
             inputs=[
                 io.String.Input(
                     "text",

@@ -2,18 +2,20 @@
 
 from comfy_api.latest import io
 
+from ..schema import node_schema
 from .sockets import CATEGORY, language_model_output
 
 
 class LanguageModelReply(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_LanguageModelReply",
             display_name="Language Model (Reply)",
             category=CATEGORY,
             description="Uses the reply that a chat service or another node gave to the text "
             "from Language Model Question.",
+            aliases=["LLM reply", "chat answer"],
             inputs=[
                 io.String.Input(
                     "reply",

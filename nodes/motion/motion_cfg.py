@@ -8,17 +8,30 @@ from ...guidance.schedule import Schedule
 from ...host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
 from .. import inputs
 from ..common import CATEGORY
+from ..schema import Panel, node_schema
 
 
 class MotionCFG(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_MotionCFG",
             display_name="MotionCFG",
             category=CATEGORY,
             description="More motion from any KSampler whose positive comes from Motion Token "
             "Extract. Early steps guide away from the prompt with noise on its motion words.",
+            aliases=[
+                "more motion",
+                "slow motion",
+                "slowmo fix",
+                "static video",
+                "motion boost",
+                "movement",
+                "counting",
+                "增强动作",
+                "慢动作",
+            ],
+            panel=Panel("report", "the steps that were guided"),
             inputs=[
                 io.Model.Input(
                     "model", tooltip=f"{inputs.MODEL_HELP} For Wan 2.2, the high-noise one."

@@ -8,17 +8,20 @@ from ...guidance.schedule import Schedule
 from ...host.methods.motion_cfg import Variant, motion_cfg_guider
 from ...host.text.marked_prompt import Conditioning
 from .. import common, inputs
+from ..schema import Panel, node_schema
 
 
 class MotionCFGGuider(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_MotionCFGGuider",
             display_name="MotionCFG Guider",
             category=common.CATEGORY,
             description="Guides away from the perturbed prompt early in the run, and from the "
             "negative after that.",
+            aliases=["more motion", "slow motion", "custom sampler guider"],
+            panel=Panel("report", "the steps that were guided"),
             inputs=[
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
                 io.Conditioning.Input("positive", tooltip="From Motion Token Extract."),

@@ -7,17 +7,20 @@ from ...host.methods.motion_cfg import Recipe, perturbed_conditioning
 from ...host.text.marked_prompt import Conditioning
 from .. import inputs
 from ..common import CATEGORY
+from ..schema import Panel, node_schema
 
 
 class PerturbedConditioning(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_PerturbedConditioning",
             display_name="Perturbed Conditioning",
             category=CATEGORY,
             description="Adds noise to the motion words' embeddings. MotionCFG Guider redraws the "
             "noise each step; as an ordinary negative, it is one fixed draw.",
+            aliases=["prompt noise", "embedding noise", "motion negative"],
+            panel=Panel("report", "the strength, or a warning", height=0),
             inputs=[
                 io.Conditioning.Input("conditioning", tooltip="From Motion Token Extract."),
                 inputs.noise_strength(),

@@ -7,16 +7,19 @@ from ...guidance.schedule import Anchor
 from ...host.editor.reports import show_on_node
 from ...host.methods.presets import PRESETS, schedule_of
 from .. import common, inputs
+from ..schema import Panel, node_schema
 
 
 class PiecewiseSchedule(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_PiecewiseSchedule",
             display_name="Piecewise Schedule",
             category=common.CATEGORY,
             description="MotionCFG early in the run, and ordinary CFG after it.",
+            aliases=["cfg schedule", "guidance window", "cfg cutoff"],
+            panel=Panel("schedule"),
             inputs=[
                 inputs.tau(),
                 inputs.omega(),

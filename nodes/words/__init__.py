@@ -1,1 +1,5 @@
 """Nodes that find the words to guide."""
+
+from .motion_token_extract import MotionTokenExtract
+
+NODES = (MotionTokenExtract,)

@@ -14,17 +14,20 @@ from ...prompt.overrides.apply import WORDS_HELP, Target
 from ...prompt.read import read_prompt
 from ...prompt.report import as_json, as_lines
 from ..common import CATEGORY, LanguageModelSocket
+from ..schema import Panel, node_schema
 
 
 class MotionTokenExtract(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        return node_schema(
             node_id="MotionGuidance_MotionTokenExtract",
             display_name="Motion Token Extract",
             category=CATEGORY,
             description="Use in place of the positive CLIP Text Encode. It encodes the prompt in "
             "the same way, and marks its motion words, subjects and counts for the other nodes.",
+            aliases=["text encode", "positive prompt", "verbs", "action words", "动词"],
+            panel=Panel("words"),
             inputs=[
                 io.Clip.Input("clip", tooltip="The video model's text encoder."),
                 io.String.Input(

@@ -7,7 +7,7 @@ import requests
 
 from motion_guidance.harness.pinned_host import ROOT
 from motion_guidance.layout.formats.text import parse_layout
-from motion_guidance.nodes.search_aliases import ALIASES
+from motion_guidance.nodes.extension import NODES
 
 PREFIX = "MotionGuidance_"
 HAN = re.compile("[\u4e00-\u9fff]")
@@ -50,7 +50,8 @@ def test_every_node_input_and_output_explains_itself(schemas):
 
 
 def test_every_node_has_aliases(schemas):
-    assert {PREFIX + name for name in ALIASES} == schemas.keys()
+    declared = [node.define_schema() for node in NODES]
+    assert {schema.node_id for schema in declared if schema.search_aliases} == schemas.keys()
 
 
 def test_the_chinese_covers_exactly_the_schema(server, schemas):

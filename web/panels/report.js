@@ -7,7 +7,7 @@ import { reportOf } from "../core/reports.js";
 
 const MIN_HEIGHT = 36;
 
-export function addReportPanel(node, placeholder, height = 110) {
+export function addReportPanel(node, placeholder, height) {
   const text = element("div", { class: "mg-scroll mg-text", title: "From this node's last run" });
   text.dataset.placeholder = `After a run: ${placeholder}.`;
   return new Panel(node, {
