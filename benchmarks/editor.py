@@ -11,7 +11,9 @@ from playwright.sync_api import Page
 
 from ..harness.browser import chromium, editor
 from ..harness.server import serve
-from ..host.editor import endpoints as routes
+from ..host.editor.endpoints.boxes import read_boxes, write_boxes
+from ..host.editor.endpoints.schedule import plot
+from ..host.editor.endpoints.words import highlight, toggle
 from ..host.editor.routes import answer
 from ..layout.formats.text import as_data, write_layout
 from ..layout.model import Box, Keyframe, Track
@@ -80,12 +82,12 @@ def route_times(scale: int) -> dict[str, float]:
     canvas = {"width": 832, "height": 480, "prompt": prompt}
     levels = [1 - step / (30 * scale) for step in range(30 * scale + 1)]
     return {
-        "highlight": timed(routes.highlight, prompt=prompt),
-        "toggle": timed(routes.toggle, prompt=prompt, span=[12, 16]),
-        "read_boxes, planning": timed(routes.read_boxes, layout="", **canvas),
-        "read_boxes": timed(routes.read_boxes, layout=write_layout(layout), **canvas),
-        "write_boxes": timed(routes.write_boxes, tracks=as_data(layout)),
-        "plot": timed(routes.plot, tau=0.1, omega=6, levels=levels),
+        "highlight": timed(highlight, prompt=prompt),
+        "toggle": timed(toggle, prompt=prompt, span=[12, 16]),
+        "read_boxes, planning": timed(read_boxes, layout="", **canvas),
+        "read_boxes": timed(read_boxes, layout=write_layout(layout), **canvas),
+        "write_boxes": timed(write_boxes, tracks=as_data(layout)),
+        "plot": timed(plot, tau=0.1, omega=6, levels=levels),
     }
 
 

@@ -54,8 +54,9 @@ def test_imports_are_relative_and_run_one_way(folder):
     inside = [
         (relative, parts[1]) for relative, parts in imports(folder) if parts[0] == "motion_guidance"
     ]
+    assert inside
     assert all(relative for relative, _ in inside)
-    assert {target for _, target in inside} - MAY_IMPORT[folder] == {folder}
+    assert {target for _, target in inside} <= {folder, *MAY_IMPORT[folder]}
 
 
 def test_the_maths_needs_only_torch_and_einops():

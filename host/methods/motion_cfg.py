@@ -145,8 +145,8 @@ class MotionCFG:
         guider = run.guider
         if type(guider).predict_noise is not CFGGuider.predict_noise:
             raise ValueError(
-                f"MotionCFG cannot work inside {type(guider).__name__}, which mixes its own branches. "
-                "Use KSampler, CFG Guider, Basic Guider or MotionCFG Guider."
+                f"MotionCFG cannot work inside {type(guider).__name__}, which mixes its own "
+                "branches. Use KSampler, CFG Guider, Basic Guider or MotionCFG Guider."
             )
         marks = recipe.marks_for(run.positive, POSITIVE)
         words = [word.text for mark in marks for word, _ in targets_of(mark)]

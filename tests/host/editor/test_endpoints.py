@@ -9,7 +9,8 @@ from comfy_execution.utils import CurrentNodeContext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motion_guidance.host.editor.endpoints import Prompt, highlight, plot, toggle
+from motion_guidance.host.editor.endpoints import highlight, plot, toggle
+from motion_guidance.host.editor.endpoints.fields import Prompt
 from motion_guidance.host.editor.routes import MAX_BYTES, PREFIX
 from motion_guidance.host.text import cache
 from motion_guidance.host.text.marked_prompt import KEY
