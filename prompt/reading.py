@@ -47,7 +47,19 @@ class Relation:
 
 
 @dataclass(frozen=True)
+class Event:
+    """When a subject does what a verb says, in fractions of the clip."""
+
+    subject: Word
+    verb: Word
+    start: float = 0.0
+    end: float = 1.0
+
+
+@dataclass(frozen=True)
 class Reading:
+    """All that the pack knows of a prompt."""
+
     text: str
     words: tuple[Word, ...]
     """Every word in order, without punctuation or weight syntax."""
@@ -64,6 +76,10 @@ class Reading:
     @property
     def pairs(self) -> list[tuple[Word, Word]]:
         return [(subject.noun, verb) for subject in self.subjects for verb in subject.verbs]
+
+    def events(self, seconds: float | None = None) -> tuple[Event, ...]:
+        """One for each pair, in a clip of this length if it is known."""
+        return tuple(Event(noun, verb) for noun, verb in self.pairs)
 
     def summary(self) -> dict[str, object]:
         return {
