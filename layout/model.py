@@ -1,8 +1,10 @@
 """Named boxes over time, in fractions of the frame and of the clip."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from torch import Tensor
 
 
 class Box(NamedTuple):
@@ -24,6 +26,8 @@ class Track:
 
     name: str
     keyframes: tuple[Keyframe, ...]
+    mask: Tensor | None = field(default=None, compare=False, repr=False)
+    """The subject's shape [y, x] from edge to edge of its first box, if a mask gave that box."""
 
     def at(self, time: float) -> Box | None:
         """Linear between two boxes; beside an absence, or past an end, the nearest keyframe."""

@@ -1,6 +1,7 @@
 """Layouts from what other nodes give: masks, detections, point tracks and splines."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def _layout(name: str, paths: Sequence[Path], canvas: Canvas, fill_gaps: bool = 
 
 
 def from_masks(masks: Tensor, name: str, fill_gaps: bool) -> Layout:
-    """The box round all that is above 0.5 in each frame."""
+    """The box round all that is above 0.5 in each frame, and the shape in the first."""
     height, width = masks.shape[-2:]
     masks = masks.reshape(-1, height, width)
     check_frames(len(masks))
@@ -53,7 +54,10 @@ def from_masks(masks: Tensor, name: str, fill_gaps: bool) -> Layout:
         Box(int(x[0]), int(y[0]), int(x[-1] - x[0]) + 1, int(y[-1] - y[0]) + 1) if len(x) else None
         for x, y in zip(map(np.flatnonzero, columns), map(np.flatnonzero, rows), strict=True)
     ]
-    return _layout(name, [path], (width, height), fill_gaps)
+    (track,) = _layout(name, [path], (width, height), fill_gaps)
+    frame, first = next((frame, box) for frame, box in enumerate(path) if box)
+    x, y, across, down = map(int, first)
+    return (replace(track, mask=masks[frame, y : y + down, x : x + across].cpu() > 0.5),)
 
 
 def from_detections(value: Any, name: str, canvas: Canvas, count: int, fill_gaps: bool) -> Layout:

@@ -17,6 +17,9 @@ class CogVideoX(Family):
     # The paper gives no length for this delay: 3 of 50 steps is our choice.
     delay = 0.06
 
+    def native_frame_rate(self) -> float:
+        return 16 if self.model.diffusion_model.patch_size_t else 8
+
     def blocks_of(self, network: Any) -> list[Block]:
         return in_order(network.blocks)
 

@@ -19,6 +19,7 @@ class Cosmos(Family):
 class CosmosPredict2(Family):
     name = "Cosmos Predict2"
     host_classes = ("CosmosPredict2",)
+    frame_rate = 16
     folds_padding = True
     no_gradient = "ComfyUI's fused rotary embedding for it has no backward pass"
 

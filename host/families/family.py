@@ -53,6 +53,8 @@ class Family(ABC):
     patch: ClassVar[int] = 2
     """Latent cells to a token, along each side."""
     frame_stride: ClassVar[int] = 4
+    frame_rate: ClassVar[float] = 24
+    """Video frames a second that the model was made for."""
     folds_padding: ClassVar[bool] = False
     """Whether identical rows of text stay identical keys, so that one can stand for all."""
     works_in_place: ClassVar[bool] = False
@@ -95,6 +97,13 @@ class Family(ABC):
         return TokenGrid(
             math.prod(frames), height / self.patch, width / self.patch, self.frame_stride
         )
+
+    def native_frame_rate(self) -> float:
+        return self.frame_rate
+
+    def seconds(self, grid: TokenGrid, cond: Cond) -> float:
+        """The clip's length, at the cond's frame rate or else at the model's own."""
+        return sum(grid.spans) / float(cond.get("frame_rate") or self.native_frame_rate())
 
     def video(self, latent: Tensor, cond: Cond) -> Tensor:
         """The video in a sampler's latent or mask."""

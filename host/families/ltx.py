@@ -18,6 +18,7 @@ class LTXVideo(Family):
     host_classes = ("LTXV",)
     patch = 1
     frame_stride = 8
+    frame_rate = 25
     works_in_place = True
 
     def blocks_of(self, network: Any) -> list[Block]:

@@ -16,6 +16,7 @@ class Mochi(Family):
     name = "Mochi"
     host_classes = ("GenmoMochi",)
     frame_stride = 6
+    frame_rate = 30
     works_in_place = True
     wrapper = WrappersMP.APPLY_MODEL
 

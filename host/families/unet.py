@@ -63,6 +63,7 @@ class UNet(Family):
     name = "SD1.5 and SDXL"
     patch = 4
     frame_stride = 1
+    frame_rate = 8
     works_in_place = True
 
     @classmethod

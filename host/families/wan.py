@@ -22,6 +22,9 @@ class Wan(Family):
     folds_padding = True
     follows_windows = True
 
+    def native_frame_rate(self) -> float:
+        return 24 if isinstance(self.model, comfy.model_base.WAN22) else 16
+
     def blocks_of(self, network: Any) -> list[Block]:
         if type(network).__name__ not in GUIDABLE:
             raise ValueError(
