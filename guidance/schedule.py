@@ -19,6 +19,8 @@ LevelAt = Callable[[float], float]
 TOLERANCE = 1e-4
 # uni_pc writes 0.001 over the final 0 of the levels that it is given.
 FINAL_LEVEL = 0.002
+REFERENCE_SIZE = 16 * 4 * 16 * 16
+"""The values in the latent for which windows are stated: 16 channels, 4 frames of 16 x 16."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Schedule:
     def late_start(self, window_end: Place, cfg_end: Place, total: Place) -> Place:
         """Where the positive starts to run alone: never in the window, and at `total` for never."""
         return max(window_end, cfg_end) if self.cfg_until < 1 else total
+
+
+def level_for_size(level: float, size: int) -> float:
+    """The flow level that hides a clip of `size` values as `level` hides one of reference size.
+
+    Noise averages out over a larger latent, so the odds σ / (1 − σ) grow with the root of the size,
+    as in SD3's resolution shift. Channels count, so folding cells into them changes nothing.
+    """
+    shift = math.sqrt(size / REFERENCE_SIZE)
+    return shift * level / (1 + (shift - 1) * level)
 
 
 def level_by_count(levels: Sequence[float]) -> LevelAt:

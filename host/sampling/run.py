@@ -12,7 +12,8 @@ from comfy.model_patcher import create_model_options_clone
 from comfy.patcher_extension import WrappersMP, add_wrapper_with_key
 from torch import Tensor
 
-from ...guidance.schedule import LevelAt, starts_step, step_at, window
+from ...guidance.schedule import LevelAt, level_for_size, starts_step, step_at, steps_above, window
+from ..families import family_of
 from ..scoped import replaced
 from ..text.marked_prompt import Cond
 
@@ -45,6 +46,21 @@ class SamplerRun:
     @property
     def positive(self) -> list[Cond]:
         return list(self.guider.conds.get("positive") or [])
+
+    @property
+    def flow_levels(self) -> list[float]:
+        """The sigmas as shares of noise, from 0 to 1, on any kind of model."""
+        return list(map(family_of(self.model).flow_level, self.sigmas))
+
+    def level_for_size(self, level: float) -> float:
+        """A flow level that is stated for the reference size, for this run's video."""
+        video = family_of(self.model).video(self.noise, self.positive[0])
+        return level_for_size(level, video[0].numel())
+
+    def steps_down_to(self, level: float) -> range:
+        """The steps that start above `level_for_size(level)`; from full noise, at least one."""
+        above = steps_above(self.flow_levels, self.level_for_size(level))
+        return range(max(above, self.from_full_noise))
 
     def sigma_at(self, share: float) -> float:
         sampling = self.model.model_sampling

@@ -10,7 +10,7 @@ from motion_guidance.guidance.carried_move import CarriedMove
 from motion_guidance.guidance.latent_step import relative_step, rms
 from motion_guidance.guidance.maps import fold_padding
 from motion_guidance.guidance.perturbation import perturb
-from motion_guidance.guidance.schedule import level_by_count, step_at, window
+from motion_guidance.guidance.schedule import level_by_count, level_for_size, step_at, window
 
 generators = st.integers(0, 2**32 - 1).map(lambda seed: torch.Generator().manual_seed(seed))
 percents = st.integers(0, 100)
@@ -93,3 +93,9 @@ def test_a_carried_move_shrinks_as_a_linear_sampler_would_shrink_it(generator, f
         x = factor * x + 0.3 * prediction - 0.1 * older
         seen = carried.follow(x)
     assert (seen - x) == pytest.approx(math.prod(factors) * move, abs=1e-4)
+
+
+@given(st.floats(0.01, 0.99), st.integers(1, 400))
+def test_a_levels_odds_grow_with_the_root_of_the_latents_size(level, times):
+    sized = level_for_size(level, times * 16 * 4 * 16 * 16)
+    assert sized / (1 - sized) == pytest.approx(math.sqrt(times) * level / (1 - level))
