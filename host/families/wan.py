@@ -6,6 +6,7 @@ from typing import Any
 
 import comfy.model_base
 import torch
+from comfy.latent_formats import Wan21
 from comfy.ldm.wan.model import WanI2VCrossAttention
 
 from ...guidance.token_grid import TokenGrid
@@ -39,7 +40,8 @@ class Wan(Family):
 
     def grid(self, latent_shape: torch.Size, cond: Cond) -> TokenGrid:
         grid, inputs = super().grid(latent_shape, cond), cond["model_conds"]
-        skipped = vace_references(inputs["vace_context"].cond) if "vace_context" in inputs else 0
+        controls = cond.get("vace_frames", ()) if "vace_context" in inputs else ()
+        skipped = max(map(vace_references, controls), default=0)
         before = skipped * math.prod(grid.shape[1:])
         if "reference_latent" in inputs and self.model.diffusion_model.ref_conv is not None:
             sides = inputs["reference_latent"].size()[-2:]
@@ -56,7 +58,7 @@ class Wan(Family):
         return int(self.token_count(latent_shape) * per_token + weights)
 
 
-def vace_references(context: torch.Tensor) -> int:
-    """The reference frames in front of a VACE latent: WanVaceToVideo zeroes their second half."""
-    is_zero = context[:, :, 16:32].abs().amax((0, 2, 4, 5)) < 1e-3
-    return int(is_zero.cumprod(-1).sum(-1).max())
+def vace_references(frames: torch.Tensor) -> int:
+    """The reference frames in front of VACE's frames: WanVaceToVideo zeroes their second half."""
+    is_zero = Wan21().process_in(frames[:, 16:32]).abs().amax((0, 1, 3, 4)) < 1e-3
+    return int(is_zero.cumprod(0).sum())

@@ -55,6 +55,7 @@ def with_method(model: Any, method: Method, show: Show) -> Any:
             sigmas=tuple(sigmas.tolist()),
             seed=extra_args.get("seed") or 0,
             noise=noise,
+            latent=latent,
             mask=mask,
             from_full_noise=executor.class_obj.max_denoise(guider, sigmas) or not latent.any(),
             sample=lambda: executor(*args, **kwargs),

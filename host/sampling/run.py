@@ -33,6 +33,8 @@ class SamplerRun:
     sigmas: tuple[float, ...]
     seed: int
     noise: Tensor
+    latent: Tensor
+    """What the sampler was given, in the model's scale."""
     mask: Tensor | None
     from_full_noise: bool
     sample: Callable[[], Tensor]

@@ -7,6 +7,7 @@ from torch import Tensor
 from ...layout.model import Layout, Track
 from ...layout.planner.plan import plan
 from ...prompt.reading import Reading
+from ..families.wan import vace_references
 from ..text.marked_prompt import Cond
 
 BLANK_DETAIL = 0.1
@@ -18,6 +19,7 @@ PLACING_KEYS = (
     "time_dim_replace",
     "keyframe_idxs",
     "guiding_frame_index",
+    "minimax_keyframes",
 )
 
 
@@ -54,9 +56,8 @@ def _shows_something(latent: Tensor) -> bool:
 
 def _vace_places(frames: Tensor, mask: Tensor) -> bool:
     """The mask is 0 on kept pixels, and on a reference image, which comes before the clip."""
-    kept = mask[0].flatten(-2).amax((0, -1)) == 0
-    reference = int(kept[0] and not frames[:, frames.shape[1] // 2 :, 0].diff().any())
-    return bool(mask[:, :, reference:].min() < 1) or _shows_something(frames[:, :, reference:])
+    start = vace_references(frames)
+    return bool(mask[:, :, start:].min() < 1) or _shows_something(frames[:, :, start:])
 
 
 def keeps_a_frame(noise_mask: Tensor) -> bool:
