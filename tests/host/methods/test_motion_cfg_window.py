@@ -33,7 +33,7 @@ def window(shift, steps, scheduler, tau):
     model = shifted(wan(), shift)
     network = SimpleNamespace(model_sampling=model.get_model_object("model_sampling"))
     levels = tuple(sigmas_of(model, steps, scheduler).tolist())
-    run = SamplerRun(SimpleNamespace(inner_model=network), None, levels, 0, None, None, True, None)
+    run = SamplerRun(SimpleNamespace(inner_model=network), None, levels, 0, *[None] * 3, True, None)
     return run.window(0, tau)
 
 
