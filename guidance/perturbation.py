@@ -6,12 +6,13 @@ from random import Random
 import torch
 from torch import Tensor
 
-T5_RMS = 0.15
+WAN_RMS = 0.076
+"""Of umT5-XXL's embeddings, on which the paper tuned σ_c."""
 
 
 def noise_scale(rows: Tensor) -> float:
-    """The factor on σ_c that disturbs another encoder's `rows` as much as σ_c does T5's."""
-    return float(rows.float().square().mean().sqrt()) / T5_RMS
+    """The factor on σ_c that disturbs another encoder's `rows` as much as σ_c does Wan's."""
+    return float(rows.float().square().mean().sqrt()) / WAN_RMS
 
 
 def draw_noise(width: int, seed: int, variation: int = 0, level: float = 0.0) -> Tensor:

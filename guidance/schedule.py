@@ -8,10 +8,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, TypeVar
+from typing import Literal
 
 Anchor = Literal["positive", "perturbed"]
-Place = TypeVar("Place", bound=float)
 LevelAt = Callable[[float], float]
 """The noise level that separates the first given share of a whole run from the rest."""
 
@@ -25,6 +24,8 @@ REFERENCE_SIZE = 16 * 4 * 16 * 16
 
 @dataclass(frozen=True)
 class Schedule:
+    """When MotionCFG acts, in shares of a whole run, and how hard."""
+
     tau: float = 0.1
     omega: float = 6.0
     delay: float | None = None
@@ -42,10 +43,6 @@ class Schedule:
     @property
     def scale(self) -> float:
         return self.omega + (self.anchor == "positive")
-
-    def late_start(self, window_end: Place, cfg_end: Place, total: Place) -> Place:
-        """Where the positive starts to run alone: never in the window, and at `total` for never."""
-        return max(window_end, cfg_end) if self.cfg_until < 1 else total
 
 
 def level_for_size(level: float, size: int) -> float:
@@ -85,6 +82,12 @@ def starts_step(levels: Sequence[float], step: int, sigma: float) -> bool:
 
 def falls(levels: Sequence[float]) -> bool:
     return all(a >= b for a, b in pairwise(levels))
+
+
+def unpadded(levels: Sequence[float]) -> tuple[float, ...]:
+    """Without the zeros that RES4LYF puts round a schedule to say that it resumes a run."""
+    inner = [level for level in levels if level]
+    return (*inner, 0.0) if inner and levels[0] == 0 == levels[-1] and falls(inner) else (*levels,)
 
 
 def window(

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from comfy.samplers import CFGGuider
 from torch import Tensor
 
 from ...guidance.annealing import anneal, gamma
-from ...guidance.perturbation import draw_noise
+from ...guidance.perturbation import draw_noise, noise_scale
 from ..families import family_of
 from ..sampling.conds import with_text
 from ..sampling.run import SamplerRun
@@ -32,7 +31,7 @@ class IntervalGuidance:
             raise ValueError(f"start is {self.start:g} and end {self.end:g}. Make end the larger.")
 
     def sample(self, run: SamplerRun) -> Sampled:
-        if type(run.guider).predict_noise is not CFGGuider.predict_noise or run.guider.cfg == 1:
+        if not run.has_stock_guider or run.guider.cfg == 1:
             raise ValueError(
                 "Interval Guidance has no cfg to limit here. Use KSampler or CFG Guider, with a "
                 "cfg above 1."
@@ -70,7 +69,8 @@ class CADS:
             y = text[real].float()
             if len(y):
                 n = draw_noise(y.numel(), run.seed, branch, run.sigmas[step]).view_as(y).to(y)
-                changed[real] = anneal(y, kept[step], self.noise_scale, self.psi, n).to(text)
+                s = self.noise_scale * noise_scale(y)
+                changed[real] = anneal(y, kept[step], s, self.psi, n).to(text)
             return changed
 
         def predict(step: int, executor: Any, *arguments: Any) -> Tensor:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from comfy.patcher_extension import WrappersMP
 from torch import Tensor
 
+from ...guidance.schedule import unpadded
 from ..sampling.run import SamplerRun
 
 logger = logging.getLogger("motion_guidance")
@@ -52,7 +53,7 @@ def with_method(model: Any, method: Method, show: Show) -> Any:
         run = SamplerRun(
             guider=guider,
             sampler=executor.class_obj,
-            sigmas=tuple(sigmas.tolist()),
+            sigmas=unpadded(sigmas.tolist()),
             seed=extra_args.get("seed") or 0,
             noise=noise,
             latent=latent,

@@ -1,33 +1,31 @@
 """MotionCFG in the host's sampler: in the window, the negative is the perturbed positive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Literal
 
-from comfy.model_patcher import set_model_options_post_cfg_function
-from comfy.patcher_extension import WrappersMP
 from comfy.sampler_helpers import convert_cond
 from comfy.samplers import CFGGuider
 from comfy.utils import pack_latents, unpack_latents
 from torch import Tensor
 
 from ...guidance.perturbation import draw_noise, perturb
+from ...guidance.phases import steps_by_phase
 from ...guidance.projection import project
-from ...guidance.schedule import Schedule, level_by_count
+from ...guidance.schedule import Schedule
 from ...prompt.reading import Word
 from ..families import family_of
 from ..families.family import packed_shapes
 from ..sampling.conds import with_text
-from ..sampling.run import POSITIVE, PRE_CFG, Options, SamplerRun, with_wrapper
-from ..scoped import replaced
+from ..sampling.contrast import Contrast
+from ..sampling.run import POSITIVE, SamplerRun
 from ..text.marked_prompt import Cond, Conditioning, MarkedPrompt, marks_in, marks_of
 from .method import OFF, Sampled, Show, with_method
 
 RECIPE_KEY = "motion_guidance_recipe"
 # The paper's Appendix B.3.
 FAILING_STRENGTH = 1.0
-TEXT_ATTENTION_PATCHES = ("cross_attn.forward", "attn2.forward")
 
 Variant = Literal["paper", "projected"]
 
@@ -94,6 +92,17 @@ def perturbed_conditioning(
     ]
 
 
+def require_order(negative: Conditioning, perturbed: Conditioning) -> None:
+    in_negative, in_perturbed = (
+        any(RECIPE_KEY in extras for _, extras in wire) for wire in (negative, perturbed)
+    )
+    if in_negative and not in_perturbed:
+        raise ValueError(
+            "The guider's `negative` and `perturbed` are swapped. Connect Perturbed Conditioning "
+            "to `perturbed`, and the negative prompt to `negative`."
+        )
+
+
 def recipe_of(perturbed: Conditioning) -> Recipe:
     """A bypassed Perturbed Conditioning passes the positive on, which is a recipe for no noise."""
     recipes = {extras[RECIPE_KEY] for _, extras in perturbed if RECIPE_KEY in extras}
@@ -107,28 +116,11 @@ def recipe_of(perturbed: Conditioning) -> Recipe:
     return Recipe(0.0, marks=tuple(filter(None, marks_in(perturbed, "`perturbed`"))))
 
 
-def one_branch_at_a_time(
-    executor: Any, model: Any, branches: list[Any], *rest: Any
-) -> list[Tensor]:
-    return [executor(model, [branch], *rest)[0] for branch in branches]
-
-
-def require_scale(scale: float, results: dict[str, Any]) -> Tensor:
-    if isinstance(results["cond_scale"], Tensor) or results["cond_scale"] != scale:
-        raise RuntimeError(
-            "Another node puts its own cfg in place of MotionCFG's omega, as AnimateDiff's Custom "
-            "CFG does. Remove it, and set cfg on the sampler."
-        )
-    return results["denoised"]
-
-
-def projected(cond: Cond, results: dict[str, Any]) -> list[Tensor]:
-    """The two predictions, with the perturbed one moved so that only the projected push is left."""
-    positive, perturbed = results["conds_out"]
+def projected(cond: Cond, push: Tensor, positive: Tensor) -> Tensor:
     if not (shapes := packed_shapes(cond)):
-        return [positive, positive - project(positive - perturbed, positive)]
-    streams = (unpack_latents(packed, shapes) for packed in (positive - perturbed, positive))
-    return [positive, positive - pack_latents(list(map(project, *streams)))[0]]
+        return project(push, positive)
+    streams = (unpack_latents(packed, shapes) for packed in (push, positive))
+    return pack_latents(list(map(project, *streams)))[0]
 
 
 @dataclass(frozen=True)
@@ -142,12 +134,6 @@ class MotionCFG:
 
     def sample(self, run: SamplerRun) -> Sampled:
         recipe, schedule, variant = self.recipe, self.schedule, self.variant
-        guider = run.guider
-        if type(guider).predict_noise is not CFGGuider.predict_noise:
-            raise ValueError(
-                f"MotionCFG cannot work inside {type(guider).__name__}, which mixes its own "
-                "branches. Use KSampler, CFG Guider, Basic Guider or MotionCFG Guider."
-            )
         marks = recipe.marks_for(run.positive, POSITIVE)
         words = [word.text for mark in marks for word, _ in targets_of(mark)]
         if not words:
@@ -155,35 +141,21 @@ class MotionCFG:
                 run.sample(), "0 steps guided, because the prompt has no word to perturb"
             )
 
-        sigma_at = level_by_count(schedule.levels) if schedule.levels else None
         family = family_of(run.model)
-        delay = family.delay if schedule.delay is None else schedule.delay
-        window = run.window(delay, delay + schedule.tau, sigma_at)
-        total = len(run.sigmas) - 1
-        until = run.window(0, schedule.cfg_until, sigma_at).stop
-        late = range(schedule.late_start(window.stop, until, total), total)
+        if schedule.delay is None:
+            schedule = replace(schedule, delay=family.delay)
+        phases = steps_by_phase(schedule, run.sigmas, run.sigma_at, run.from_full_noise)
+        window, late = phases["motion"], phases["late"]
         # Where no perturbed prompt is in use the branches are equal, which would only turn CFG off.
         perturbed = [
             cond for cond, mark in zip(run.positive, marks, strict=True) if targets_of(mark)
         ]
         steps = run.while_active(perturbed, window)
-        # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
-        apart = any(
-            key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches
-        )
+        refine = partial(projected, run.positive[0]) if variant == "projected" else None
 
-        def predict(
-            step: int, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
-        ) -> Tensor:
+        def predict(step: int, *call: Any) -> Tensor:
             if step not in window:
-                return run.positive_alone(executor, x, timestep, options, *rest)
-            check = partial(require_scale, schedule.scale)
-            options = set_model_options_post_cfg_function(dict(options), check)
-            if variant == "projected":
-                # First, so that APG and its like work on the push that is used.
-                options[PRE_CFG] = [partial(projected, run.positive[0]), *options.get(PRE_CFG, [])]
-            if apart:
-                options = with_wrapper(options, WrappersMP.CALC_COND_BATCH, one_branch_at_a_time)
+                return run.positive_alone(*call)
             perturbed_conds = [
                 with_text(
                     family,
@@ -192,12 +164,9 @@ class MotionCFG:
                 )
                 for cond, mark in zip(run.positive, marks, strict=True)
             ]
-            with replaced(
-                guider, conds={**guider.conds, "negative": perturbed_conds}, cfg=schedule.scale
-            ):
-                return executor(x, timestep, options, *rest)
+            return Contrast(run, perturbed_conds, schedule.scale, refine).predict(*call)
 
-        samples = run.sample_through(predict, {*range(window.start), *steps}, late)
+        samples = run.sample_through(predict, {*phases["delay"], *steps}, late, adds_branch=True)
         delayed = f", after {window.start} without CFG" if window.start else ""
         ending = f"; the last {len(late)} without CFG" if late else ""
         report = f"{run.describe(steps)}{delayed}{ending}; words: {', '.join(words)}"
@@ -227,6 +196,7 @@ def motion_cfg_guider(
     show: Show,
 ) -> CFGGuider:
     """A stock guider on the patched model."""
+    require_order(negative, perturbed)
     recipe = recipe_of(perturbed)
     # Checked here too, so that wrong wiring shows before the model loads.
     recipe.marks_for(convert_cond(positive), "The guider's positive")

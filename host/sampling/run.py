@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from comfy.model_patcher import create_model_options_clone
 from comfy.patcher_extension import WrappersMP, add_wrapper_with_key
+from comfy.samplers import CFGGuider
 from torch import Tensor
 
 from ...guidance.schedule import LevelAt, level_for_size, starts_step, step_at, steps_above, window
@@ -48,6 +49,11 @@ class SamplerRun:
     @property
     def positive(self) -> list[Cond]:
         return list(self.guider.conds.get("positive") or [])
+
+    @property
+    def has_stock_guider(self) -> bool:
+        """Whether the guider is plain CFG between its `positive` and `negative`, at its `cfg`."""
+        return type(self.guider).predict_noise is CFGGuider.predict_noise
 
     @property
     def flow_levels(self) -> list[float]:
@@ -98,16 +104,24 @@ class SamplerRun:
         self, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
     ) -> Tensor:
         """A prediction without CFG. APG would take the skipped negative for one of zeros."""
+        stock = executor if self.has_stock_guider else partial(CFGGuider.predict_noise, self.guider)
         with replaced(self.guider, cfg=1.0):
-            return executor(x, timestep, {**options, PRE_CFG: []}, *rest)
+            return stock(x, timestep, {**options, PRE_CFG: []}, *rest)
 
     def sample_through(
-        self, predict: Callable[..., Tensor], steps: Collection[int], late: range = range(0)
+        self,
+        predict: Callable[..., Tensor],
+        steps: Collection[int],
+        late: range = range(0),
+        adds_branch: bool = False,
     ) -> Tensor:
         """Sample with `predict(step, executor, x, timestep, options, seed)` around `steps`.
 
         It is the innermost PREDICT_NOISE wrapper, so that no other patch can undo its work. It also
         gets the `late` steps that end the run, which it must treat alike, and caches may skip.
+
+        A method that `adds_branch` goes further in, round the guider's own prediction, so that its
+        branch gets the latent and the options of the other methods in whichever order they come.
         """
         fired: set[int] = set()
         last_switch = late.start if late else max(steps, default=-1) + 1
@@ -149,7 +163,7 @@ class SamplerRun:
             fired.add(step)
             return predict(step, partial(executor, **more), x, timestep, model_options, *rest)
 
-        with self.wrapped(outermost, innermost):
+        with self.wrapped(outermost, innermost, adds_branch):
             samples = self.sample()
         if steps and (not self.reached or self.reached.intersection(steps) - fired):
             raise RuntimeError(
@@ -161,13 +175,18 @@ class SamplerRun:
 
     @contextmanager
     def wrapped(
-        self, outermost: Callable[..., Any], innermost: Callable[..., Any]
+        self, outermost: Callable[..., Any], innermost: Callable[..., Any], in_guider: bool
     ) -> Iterator[None]:
-        options = with_wrapper(self.guider.model_options, WrappersMP.PREDICT_NOISE, innermost)
-        wrappers = options["transformer_options"]["wrappers"]
-        chain = wrappers[WrappersMP.PREDICT_NOISE]
-        wrappers[WrappersMP.PREDICT_NOISE] = {outermost: [outermost], **chain}
-        with replaced(self.guider, model_options=options):
+        options = create_model_options_clone(self.guider.model_options)
+        wrappers = options["transformer_options"].setdefault("wrappers", {})
+        chain = {outermost: [outermost], **wrappers.get(WrappersMP.PREDICT_NOISE, {})}
+        predict_noise = self.guider.predict_noise
+        if in_guider:
+            predict_noise = partial(innermost, predict_noise)
+        else:
+            chain[innermost] = [innermost]
+        wrappers[WrappersMP.PREDICT_NOISE] = chain
+        with replaced(self.guider, model_options=options, predict_noise=predict_noise):
             yield
 
 

@@ -1,5 +1,6 @@
 """Tiny random Wans, driven through the pack's nodes and the host's samplers."""
 
+import inspect
 from functools import cache
 
 import comfy.samplers
@@ -9,6 +10,7 @@ from comfy.patcher_extension import WrappersMP
 from comfy.sd import VAE
 from comfy_extras import nodes_custom_sampler as custom
 from comfy_extras import nodes_wan
+from comfy_extras.nodes_context_windows import ContextWindowsManualNode
 from nodes import ConditioningSetTimestepRange, ConditioningZeroOut
 
 from motion_guidance.harness import sampling
@@ -162,6 +164,14 @@ def with_picture(variant, positive, negative, length=5):
 
 def in_range(conditioning, start, end):
     return ConditioningSetTimestepRange().set_range(conditioning, start, end)[0]
+
+
+def windowed(model, length=3, schedule="standard_static", dim=2, overlap=1, **more):
+    if "freenoise" in inspect.signature(ContextWindowsManualNode.execute).parameters:
+        more = {"freenoise": False, **more}
+    return ContextWindowsManualNode.execute(
+        model, length, overlap, schedule, 1, True, "flat", dim, **more
+    )[0]
 
 
 def zeroed(conditioning):

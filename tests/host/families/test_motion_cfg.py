@@ -47,6 +47,6 @@ def test_the_delay_is_the_familys_unless_one_is_set(name, schedule, report, capl
     _, model = guider(model_of(name), positive, negative, perturbed(positive), tau=0.1, **schedule)
     with caplog.at_level("INFO", "motion_guidance"):
         sampled(name, model, steps=50, last_step=11)
-    (line,) = [message for message in caplog.messages if message.startswith(host.NAME)]
+    (line,) = [message for message in caplog.messages if message.startswith(host.MotionCFG.name)]
     assert "5 of 11 steps guided" in line
     assert report in line if report else "without CFG" not in line

@@ -158,7 +158,7 @@ def test_noise_is_absolute_on_t5_and_relative_to_the_words_rows_elsewhere(name):
     ((rows, extras),) = positive = encode(clip_of(name), read_prompt("dog, runs", words="runs"))
     mark = extras[KEY]
     rms = rows[:, sorted(set().union(*mark.token_indices.values()))].square().mean().sqrt()
-    scale = 1.0 if ENCODERS[name][2] == "t5xxl" else float(rms) / 0.15
+    scale = 1.0 if ENCODERS[name][2] == "t5xxl" else float(rms) / 0.076
     ((noisy, _),) = perturbed_conditioning(positive, 10.0, 0)
     expected = 10 * scale * draw_noise(rows.shape[-1], 0).abs().max()
     assert float((noisy - rows).abs().max()) == pytest.approx(float(expected), rel=1e-2)

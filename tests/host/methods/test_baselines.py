@@ -63,7 +63,8 @@ def test_cads_is_its_four_equations(clip, tau1, tau2, s, psi):
         rows = int(padded[0].abs().sum(-1).count_nonzero())
         y = padded[:, :rows]
         n = draw_noise(y.numel(), SEED, branch, float(sigma)).reshape(y.shape)
-        y_hat = math.sqrt(gamma) * y + s * math.sqrt(1 - gamma) * n
+        on_wans_scale = y.square().mean().sqrt() / 0.076
+        y_hat = math.sqrt(gamma) * y + s * on_wans_scale * math.sqrt(1 - gamma) * n
         y_rescaled = (y_hat - y_hat.mean()) / y_hat.std() * y.std() + y.mean()
         return torch.cat([psi * y_rescaled + (1 - psi) * y_hat, padded[:, rows:]], dim=1)
 

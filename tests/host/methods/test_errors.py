@@ -5,7 +5,6 @@ import pytest
 import torch
 from comfy.model_patcher import ModelPatcher
 from comfy.patcher_extension import WrappersMP
-from comfy_extras import nodes_custom_sampler as custom
 from comfy_extras.nodes_video_model import ConditioningSetAreaPercentageVideo
 from nodes import ConditioningAverage, ConditioningConcat
 
@@ -16,13 +15,11 @@ from support.wan_runs import (
     boxes,
     distance,
     guider,
-    guider_sample,
     ksample,
     marked,
     motion_cfg,
     perturbed,
     plain,
-    sigmas_of,
     wan,
     with_picture,
     zeroed,
@@ -71,6 +68,12 @@ def test_rows_stay_valid_when_another_prompt_is_appended(clip, patch):
 def test_positive_and_perturbed_cannot_be_swapped(clip):
     with pytest.raises(ValueError, match="positive was changed after"):
         guider(wan(), perturbed(marked(clip)), plain(clip), marked(clip))
+
+
+def test_negative_and_perturbed_cannot_be_swapped(clip):
+    for negative in (plain(clip), marked(clip, "blurry"), zeroed(marked(clip))):
+        with pytest.raises(ValueError, match="`negative` and `perturbed` are swapped"):
+            guider(wan(), marked(clip), perturbed(marked(clip)), negative)
 
 
 @pytest.mark.parametrize("text", ["a dog runs and a cat sleeps", ""])
@@ -142,13 +145,6 @@ def test_a_node_chained_twice_is_refused(patch):
 def test_the_guider_refuses_a_model_that_has_motion_cfg(clip):
     with pytest.raises(ValueError, match="already has MotionCFG"):
         guider(motion_cfg(wan()), marked(clip), plain(clip), perturbed(marked(clip)))
-
-
-def test_a_guider_with_its_own_branches_is_refused(clip):
-    conds = marked(clip), plain(clip), plain(clip)
-    dual = custom.DualCFGGuider.execute(motion_cfg(wan()), *conds, 3.0, 3.0, "regular").args[0]
-    with pytest.raises(ValueError, match=r"Guider_DualCFG.*Use KSampler"):
-        guider_sample(dual, sigmas_of(wan(), 2))
 
 
 @each_patch

@@ -1,8 +1,5 @@
-import inspect
-
 import pytest
 import torch
-from comfy_extras.nodes_context_windows import ContextWindowsManualNode
 
 from support.family_runs import model_of, sampled
 from support.wan_runs import (
@@ -15,6 +12,7 @@ from support.wan_runs import (
     plain,
     rows_of,
     wan,
+    windowed,
     with_picture,
 )
 
@@ -29,14 +27,6 @@ def layout():
 
     keys = (f"{box(CELLS[(frame + 3) // 4])} @{frame / 16}" for frame in range(17))
     return "dog: " + " -> ".join(keys)
-
-
-def windowed(model, length=3, schedule="standard_static", dim=2, **more):
-    if "freenoise" in inspect.signature(ContextWindowsManualNode.execute).parameters:
-        more = {"freenoise": False, **more}
-    return ContextWindowsManualNode.execute(
-        model, length, 1, schedule, 1, True, "flat", dim, **more
-    )[0]
 
 
 def guided(clip, model, method="bias"):
