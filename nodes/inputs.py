@@ -1,13 +1,11 @@
-"""Inputs that several nodes have, and the report that a model patch shows after a run."""
+"""Inputs that several nodes have."""
 
-from functools import partial
 from typing import get_args
 
 from comfy_api.latest import io
 
 from ..guidance.schedule import Schedule
-from ..host.editor.reports import running_node, show_on_node
-from ..host.methods.method import Show
+from ..host.editor.reports import report_here as report_here
 from ..host.methods.motion_cfg import Variant
 
 MODEL_HELP = (
@@ -66,14 +64,6 @@ def variant() -> io.Input:
         "tints or deepens the picture, so try it if colours burn, and with a higher omega. It is "
         "measured on small models only.",
     )
-
-
-def report_here() -> Show:
-    """Shows text on the node that is running now, even when a sampler node calls it later.
-
-    The node must declare the hidden `unique_id`, or the host reuses its output under other ids.
-    """
-    return partial(show_on_node, node=running_node())
 
 
 def block_range(use: str, last: float) -> list[io.Input]:

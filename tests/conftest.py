@@ -11,6 +11,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "new_host(reason): what ComfyUI 0.3.75 lacks for this test")
+    config.addinivalue_line("markers", "newest_editor: `make test` repeats it on that editor")
 
 
 def pytest_runtest_setup(item):

@@ -7,7 +7,7 @@ import { rememberOpenedSubgraphs } from "./core/graph.js";
 import { addMapsPanel } from "./panels/maps.js";
 import { keepPanelsFresh } from "./core/panel.js";
 import { addReportPanel } from "./panels/report.js";
-import { fetchReports, listenForReports } from "./core/reports.js";
+import { followRuns } from "./core/reports.js";
 import { addSchedulePanel } from "./panels/schedule.js";
 import { addWordsPanel } from "./panels/words.js";
 
@@ -27,7 +27,7 @@ app.registerExtension({
     const href = new URL("style.css", import.meta.url);
     document.head.append(element("link", { rel: "stylesheet", href }));
     rememberOpenedSubgraphs();
-    listenForReports();
+    followRuns();
     keepPanelsFresh();
   },
   beforeRegisterNodeDef(_, { name, input }) {
@@ -38,8 +38,5 @@ app.registerExtension({
   nodeCreated(node) {
     const panel = wanted.get(node.comfyClass);
     if (panel) PANELS[panel.kind](node, panel);
-  },
-  afterConfigureGraph() {
-    fetchReports();
   },
 });

@@ -1,44 +1,50 @@
 """A job of the host's queue, as far as reports need it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from comfy_execution.graph_utils import is_link
 
+Signature = int
+"""Equal for two nodes, of any ids and jobs, if they and all that feeds them have equal settings."""
 
-@dataclass
+
 class Job:
-    graph: dict[str, Any]
-    workflow: str | None = None
-    """The workflow's id, if the editor queued it."""
-    _signatures: dict[str, int] = field(default_factory=dict)
+    """The nodes that a job's outputs need, each with its signature."""
+
+    def __init__(self, item: Sequence[Any]) -> None:
+        """`item` is an entry of the host's queue or history."""
+        _, self.id, self.graph, _, outputs = item[:5]
+        self.signatures: dict[str, Signature] = {}
+        for node in self.upstream(outputs):
+            values = [
+                (name, (self.signatures.get(value[0]), value[1]) if is_link(value) else value)
+                for name, value in sorted(self.graph[node]["inputs"].items())
+            ]
+            self.signatures[node] = hash((self.class_of(node), repr(values)))
 
     def class_of(self, node: str) -> str:
-        """A node that a loop made while running is not in the graph."""
-        return self.graph.get(node, {}).get("class_type", "Node")
+        return str(self.graph[node]["class_type"])
 
-    def signature(self, node: str) -> int:
-        """Equal in two jobs if the node and all that feeds it have the same settings."""
-        if node not in self._signatures:
-            self._signatures[node] = 0  # Ends a cycle, which a lazy input can hide from the host.
-            inputs = self.graph.get(node, {}).get("inputs", {})
-            values = [
-                (name, (self.signature(value[0]), value[1]) if is_link(value) else value)
-                for name, value in sorted(inputs.items())
-            ]
-            self._signatures[node] = hash((self.class_of(node), repr(values)))
-        return self._signatures[node]
+    def sources(self, node: str) -> list[str]:
+        return [value[0] for value in self.graph[node]["inputs"].values() if is_link(value)]
 
+    def upstream(self, nodes: Iterable[str], avoiding: Iterable[str] = ()) -> Iterator[str]:
+        """These nodes and all that feeds them, each after its sources."""
+        seen = set(avoiding)
+        stack = [(node, False) for node in sorted(nodes, reverse=True)]
+        while stack:
+            node, is_fed = stack.pop()
+            if is_fed:
+                yield node
+            elif node in self.graph and node not in seen:
+                seen.add(node)
+                stack += [(node, True), *((source, False) for source in self.sources(node))]
 
-def find_job(server: Any, job_id: str) -> Job:
-    """Running or finished. One that has left the history is empty."""
-    running, _ = server.prompt_queue.get_current_queue_volatile()
-    items = [item for item in running if item[1] == job_id] or [
-        record["prompt"] for record in server.prompt_queue.get_history(job_id).values()
-    ]
-    match items:
-        case [(_, _, graph, {"extra_pnginfo": {"workflow": {"id": str(workflow)}}}, *_)]:
-            return Job(graph, workflow)
-        case [(_, _, graph, *_)]:
-            return Job(graph)
-    return Job({})
+    def downstream(self, node: str) -> set[str]:
+        """This node and all that it feeds."""
+        fed = {node}
+        for other in self.signatures:
+            if not fed.isdisjoint(self.sources(other)):
+                fed.add(other)
+        return fed

@@ -1,23 +1,53 @@
-"""What a node shows in the editor after it has run.
+"""What nodes say while they run, kept for the editor.
 
-The host's own text channel loses line breaks in the Vue renderer, reaches only the graph that is
-on screen, and says nothing for a cached node. So reports have their own event, and are kept.
+The host reuses a node's result wherever the node and its sources have the same settings, under any
+id and in any workflow. So what a node said is kept by its signature, and is matched to ids anew for
+each job. The host's own text channel cannot serve: it goes by id, is silent for a cached node, and
+loses line breaks in the Vue renderer.
 """
 
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
+from comfy_execution.progress import get_progress_state
 from comfy_execution.utils import get_executing_context
 
-from .jobs import find_job
+from .jobs import Job, Signature
 from .routes import running_server
 
 EVENT = "motion_guidance.report"
-KEPT = 128
+KEPT = 512
+"""How many authors' reports are kept."""
+MOST_LINES = 64
+"""For each author."""
 
-Report = dict[str, Any]
-# By the node that shows it, the node that made it, and that node's signature. Oldest first.
-_reports: dict[tuple[str, str, int], Report] = {}
+
+class Reporter(Protocol):
+    """Shows text on one node. `facts` are for its panel."""
+
+    def __call__(self, text: str, **facts: object) -> None: ...
+
+
+class Line(NamedTuple):
+    """One thing that was said, and the node that it is about."""
+
+    subject: Signature
+    text: str
+    facts: dict[str, object]
+
+
+@dataclass
+class Said:
+    """All that was said while one node, the author, last ran."""
+
+    job: str
+    lines: dict[Hashable, Line] = field(default_factory=dict)
+
+
+_said: dict[Signature, Said] = {}
 _lock = Lock()
 
 
@@ -27,57 +57,68 @@ def running_node() -> str | None:
     return context.node_id if context else None
 
 
-def show_on_node(text: str, node: str | None = None, **facts: object) -> None:
-    """Replace the text on a node, by default the running one. `facts` are for its panel.
+def show_on_node(text: str, **facts: object) -> None:
+    """Replace the text on the running node. `facts` are for its panel."""
+    _say(_running_signature(), text, facts)
 
-    When samplers report for another node, each sampler of the job has a line of its own.
+
+def report_here() -> Reporter:
+    """Shows text on the node that is running now, even when a sampler node calls it later.
+
+    Each such call adds a line, under the caller's name.
     """
-    server, context = running_server(), get_executing_context()
-    if not (server and context):
-        return
-    job, author = find_job(server, context.prompt_id), context.node_id
-    if job.workflow is None:
-        return
-    node = node or author
-    report = {
-        "node": node,
-        "type": job.class_of(node),
-        "sampler": None if author == node else f"{job.class_of(author)} #{author}",
-        "workflow": job.workflow,
-        "job": context.prompt_id,
-        "text": text,
-        **facts,
-    }
+    subject = _running_signature()
+    return lambda text, **facts: _say(subject, text, facts)
+
+
+def said_in(job: Job) -> dict[str, Said]:
+    """By the id of each of the job's nodes that has spoken, in this job or in an earlier one."""
     with _lock:
-        _keep((node, author, job.signature(author)), report)
-    server.send_sync(EVENT, report, server.client_id)
-
-
-def _keep(key: tuple[str, str, int], report: Report) -> None:
-    _reports.pop(key, None)
-    _reports[key] = report
-    if len(_reports) > KEPT:
-        del _reports[next(iter(_reports))]
-
-
-def last_reports(workflow: str) -> list[Report]:
-    """For a page that has just opened the workflow: each node's, from its last job."""
-    with _lock:
-        found = [report for report in _reports.values() if report["workflow"] == workflow]
-    last_job = {report["node"]: report["job"] for report in found}
-    return [report for report in found if report["job"] == last_job[report["node"]]]
-
-
-def cached_reports(job_id: str, cached: list[str]) -> list[Report]:
-    """What a job's cached nodes said when they ran, which may be several jobs ago."""
-    job = find_job(running_server(), job_id)
-    authors = {(node, job.signature(node)) for node in job.graph.keys() & cached}
-    with _lock:
-        again = {
-            key: {**report, "workflow": job.workflow, "job": job_id}
-            for key, report in _reports.items()
-            if key[1:] in authors and job.class_of(key[0]) == report["type"]
+        return {
+            node: Said(said.job, dict(said.lines))
+            for node, signature in job.signatures.items()
+            if (said := _said.get(signature))
         }
-        for key, report in again.items():
-            _keep(key, report)
-    return list(again.values())
+
+
+def _say(subject: Signature | None, text: str, facts: dict[str, object]) -> None:
+    context, author = get_executing_context(), _running_signature()
+    if subject is None or author is None:
+        return
+    with _lock:
+        said = _said.pop(author, None)
+        if said is None or said.job != context.prompt_id:
+            said = Said(context.prompt_id)
+        said.lines[context.list_index if subject == author else object()] = Line(
+            subject, text, facts
+        )
+        _said[author] = said
+        _drop_oldest(said.lines, MOST_LINES)
+        _drop_oldest(_said, KEPT)
+    server = running_server()
+    if server.client_id:
+        server.send_sync(EVENT, {}, server.client_id)
+
+
+def _drop_oldest(kept: dict[Any, Any], most: int) -> None:
+    if len(kept) > most:
+        del kept[next(iter(kept))]
+
+
+def _running_signature() -> Signature | None:
+    context = get_executing_context()
+    if not (context and running_server() and (job := _running_job(context.prompt_id))):
+        return None
+    # A loop runs copies of the graph's nodes.
+    return job.signatures.get(get_progress_state().dynprompt.get_display_node_id(context.node_id))
+
+
+@lru_cache(maxsize=1)
+def _running_job(job_id: str) -> Job | None:
+    """Also renews the reports of its cached nodes, which a long batch would otherwise push out."""
+    running, _ = running_server().prompt_queue.get_current_queue_volatile()
+    job = next((Job(item) for item in running if item[1] == job_id), None)
+    with _lock:
+        for signature in _said.keys() & (job.signatures.values() if job else ()):
+            _said[signature] = _said.pop(signature)
+    return job

@@ -40,7 +40,6 @@ class Baseline(io.ComfyNode):
                 share("noise_scale", 0.25, "cads: s, the size of the noise.", least=0.01),
                 share("psi", 1.0, "cads: ψ, how far the prompt's mean and spread are restored."),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[io.Model.Output(tooltip="For any sampler node.")],
         )
 

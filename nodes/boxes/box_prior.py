@@ -87,7 +87,6 @@ class BoxPrior(io.ComfyNode):
                     "It does not change the video.",
                 ),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[
                 Boxes.Output(display_name="boxes", tooltip="For Syntax Attention Guidance."),
                 io.Image.Output(

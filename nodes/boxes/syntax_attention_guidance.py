@@ -67,7 +67,6 @@ class SyntaxAttentionGuidance(io.ComfyNode):
                     tooltip="From Box Prior. Without it, a layout is planned from the prompt.",
                 ),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[io.Model.Output(tooltip="For any sampler node or guider.")],
         )
 

@@ -58,7 +58,6 @@ class MotionAmount(io.ComfyNode):
                     "lets the subjects move.",
                 ),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[io.Model.Output(tooltip="For any sampler or guider.")],
         )
 

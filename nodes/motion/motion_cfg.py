@@ -41,7 +41,6 @@ class MotionCFG(io.ComfyNode):
                 inputs.tau(),
                 inputs.variant(),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[io.Model.Output(tooltip="For any sampler node.")],
         )
 

@@ -45,7 +45,6 @@ class MotionCFGGuider(io.ComfyNode):
                 ),
                 inputs.variant(),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[
                 io.Guider.Output(tooltip="For SamplerCustomAdvanced."),
                 io.Model.Output(

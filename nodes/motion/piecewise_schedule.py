@@ -75,7 +75,6 @@ class PiecewiseSchedule(io.ComfyNode):
                     "CFG++ samplers. 1 keeps CFG on.",
                 ),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[
                 common.Schedule.Output(display_name="schedule", tooltip="For MotionCFG Guider.")
             ],

@@ -56,7 +56,6 @@ class MotionTokenExtract(io.ComfyNode):
                     "`words` still applies on top.",
                 ),
             ],
-            hidden=[io.Hidden.unique_id],
             outputs=[
                 io.Conditioning.Output(
                     tooltip="What CLIP Text Encode gives, with the words and their rows attached."
@@ -79,6 +78,7 @@ class MotionTokenExtract(io.ComfyNode):
         camera_words: bool = True,
         language_model: LanguageModel | None = None,
     ) -> io.NodeOutput:
+        show_on_node("", prompt=text)  # For the panel, should the run fail below.
         if clip is None:
             raise ValueError(
                 "The clip input is empty: this checkpoint holds no text encoder. Load one with "

@@ -3,10 +3,21 @@
 import inspect
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from motion_guidance.harness.server import JobFailed
 from motion_guidance.nodes.extension import NODES
-from support.editor_actions import AWAY, build, into_subgraph, open_subgraph, panel, run, set_value
+from support.editor_actions import (
+    AWAY,
+    build,
+    into_subgraph,
+    on_node,
+    open_subgraph,
+    panel,
+    run,
+    set_value,
+)
 
 
 def test_the_plot_follows_the_widgets_and_then_the_noise_levels(page, server):
@@ -38,15 +49,15 @@ def test_the_plot_follows_the_widgets_and_then_the_noise_levels(page, server):
     expect(plot).to_contain_text("MotionCFG is off")
 
 
-def test_reports_keep_their_lines_in_a_subgraph_and_after_a_reload(page, server):
+def guided_graph(page):
+    """MotionCFG under two samplers, which share one run of four steps."""
     stage = {"steps": 4, "cfg": 1, "control_after_generate": "fixed"}
     nodes = {
-        "model": ("UNETLoader", AWAY, {}),
+        "model": ("UNETLoader", AWAY, {"unet_name": "miniature_wan.safetensors"}),
         "clip": ("Miniature_TextEncoder", AWAY, {}),
         "extract": ("MotionTokenExtract", AWAY, {"text": "a dog is running"}),
         "latent": ("EmptyHunyuanLatentVideo", AWAY, {"width": 64, "height": 64, "length": 5}),
-        "boxes": ("SyntaxAttentionGuidance", (100, 150), {"method": "gradient"}),
-        "motion": ("MotionCFG", (600, 150), {}),
+        "motion": ("MotionCFG", (300, 150), {}),
         "first": (
             "KSamplerAdvanced",
             AWAY,
@@ -57,8 +68,7 @@ def test_reports_keep_their_lines_in_a_subgraph_and_after_a_reload(page, server)
     }
     links = [
         ("clip", 0, "extract", "clip"),
-        ("model", 0, "boxes", "model"),
-        ("boxes", 0, "motion", "model"),
+        ("model", 0, "motion", "model"),
         ("latent", 0, "first", "latent_image"),
         ("first", 0, "second", "latent_image"),
         ("second", 0, "save", "samples"),
@@ -67,20 +77,87 @@ def test_reports_keep_their_lines_in_a_subgraph_and_after_a_reload(page, server)
         links += [("motion", 0, sampler, "model")]
         links += [("extract", 0, sampler, side) for side in ("positive", "negative")]
     build(page, nodes, links)
+    return panel(page, "report")
+
+
+def expect_placeholder(page):
+    """An empty panel proves nothing until it has looked, which it does ten times a second."""
+    text = panel(page, "report").locator(".mg-text")
+    expect(text).to_be_visible()
+    page.wait_for_timeout(300)
+    expect(text).to_be_empty()
+
+
+@pytest.mark.newest_editor
+def test_a_report_follows_its_node_into_a_subgraph_and_through_a_reload(page, server):
+    report = guided_graph(page)
+    run(page, server)
+    expect(report).to_contain_text("words: running")
     into_subgraph(page, "motion")
     run(page, server)
-    # Until its first paint, the classic renderer also shows the empty panels of other graphs.
-    report = panel(page, "report").filter(has_text="guided")
-    expect(report).to_contain_text(re.compile(r"steps guided.* loss"))
-
-    page.reload()
-    page.wait_for_function("window.app?.vueAppReady")
-    expect(report).to_contain_text("loss")
     open_subgraph(page)
     expect(report).to_contain_text("words: running")
     first, second = report.inner_text().strip().splitlines()
     assert re.match(r"KSamplerAdvanced #\d+: 1 of 3 steps guided", first)
     assert re.match(r"KSamplerAdvanced #\d+: 0 steps guided, because", second)
+
+    page.reload()
+    page.wait_for_function("window.app?.rootGraph?.subgraphs.size")
+    page.wait_for_selector("#splash-loader", state="detached")
+    if page.evaluate("app.canvas.graph === app.rootGraph"):
+        open_subgraph(page)
+    expect(report).to_have_text(f"{first} {second}")
+
+
+@pytest.mark.newest_editor
+def test_a_report_stays_in_the_tab_that_ran_it(page, server):
+    report = guided_graph(page)
+    page.evaluate("app.graphToPrompt().then(made => window.saved = made)")
+    openers = {
+        "template": "app.loadGraphData(saved.workflow, true, true, 'template')",
+        "api": "app.loadApiJson(saved.output, 'api')",
+    }
+    for name, opener in openers.items():
+        # The second time, the editor reuses the tab.
+        for _ in range(2):
+            page.evaluate(opener)
+            page.wait_for_function(
+                "name => app.extensionManager.workflow.activeWorkflow.filename.startsWith(name)",
+                arg=name,
+            )
+            on_node(page, "motion", "void app.canvas.centerOnNode(node)")
+            expect_placeholder(page)
+            run(page, server)
+            expect(report).to_contain_text("steps guided")
+
+    page.evaluate("void (window.ran = app.extensionManager.workflow.activeWorkflow)")
+    page.evaluate("app.loadGraphData(app.graph.serialize(), true, true, 'copy')")
+    expect_placeholder(page)
+    page.evaluate("app.loadGraphData(ran.activeState, true, true, ran)")
+    expect(report).to_contain_text("steps guided")
+
+
+def test_a_report_is_marked_after_an_edit_and_cleared_by_a_run_without_it(page, server):
+    report = guided_graph(page)
+    set_value(page, "first", "control_after_generate", "increment")
+    run(page, server)
+    expect(report).to_contain_text("steps guided")
+    expect(report).not_to_contain_text("Old")
+    set_value(page, "extract", "text", "a cat is climbing")
+    expect(report).to_contain_text(re.compile("words: running.*Old", re.DOTALL))
+    set_value(page, "extract", "text", "a dog is running")
+    expect(report).not_to_contain_text("Old")
+
+    set_value(page, "extract", "words", "zebra")
+    with pytest.raises(JobFailed):
+        run(page, server)
+    expect(report).to_have_text(re.compile(r"^The last run failed at \w+Extract #\d+\.\s*$"))
+    set_value(page, "extract", "words", "")
+    run(page, server)
+    expect(report).to_contain_text("steps guided")
+    on_node(page, "motion", "node.mode = 4")
+    run(page, server)
+    expect(report).to_have_text("")
 
 
 def test_attention_maps_keeps_its_animation_inside_the_node(page, server):

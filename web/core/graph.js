@@ -33,6 +33,43 @@ export function executionId({ node, hosts }) {
   return [...hosts, node].map(({ id }) => id).join(":");
 }
 
+function placeWithId(id) {
+  const path = [];
+  for (const part of id.split(":")) {
+    const node = (path.length ? path.at(-1).subgraph : app.graph.rootGraph)?.getNodeById(part);
+    if (!node) return undefined;
+    path.push(node);
+  }
+  return { node: path.pop(), hosts: path };
+}
+
+/** By id, a number that changes with the node's settings and those of all that feeds it. */
+export function fingerprints(ids) {
+  const known = {};
+  function visit(place) {
+    const id = executionId(place);
+    if (id in known) return known[id];
+    known[id] = 0; // Ends a cycle.
+    const inputs = place.node.inputs.map(({ name }, slot) => {
+      // The editor changes a seed as soon as it has queued the job.
+      const source = /seed/i.test(name) ? undefined : intoSlot(place, slot);
+      if (source?.slot !== undefined) return `${name} ${visit(source)}/${source.slot}`;
+      const value = source?.widget?.value;
+      return ["string", "number", "boolean"].includes(typeof value) ? `${name} ${value}` : "";
+    });
+    const isOff = [...place.hosts, place.node].some(({ mode }) => [MUTED, BYPASSED].includes(mode));
+    return (known[id] = hash([place.node.type, isOff, ...inputs.filter(Boolean).sort()].join()));
+  }
+  ids.map(placeWithId).filter(Boolean).forEach(visit);
+  return known;
+}
+
+function hash(text) {
+  let sum = 0;
+  for (let at = 0; at < text.length; at += 1) sum = Math.imul(sum ^ text.charCodeAt(at), 16777619);
+  return sum;
+}
+
 /** A place with the `widget` that holds the value or the output `slot` that makes it, or nothing. */
 export function sourceOf(place, name) {
   return intoSlot(place, place.node.findInputSlot(name));

@@ -3,6 +3,7 @@
 import { app } from "../../../scripts/app.js";
 import { element } from "./dom.js";
 import { placeOf } from "./graph.js";
+import { refreshReports } from "./reports.js";
 import { Unreachable } from "./routes.js";
 
 // No event covers typing, rewiring, undo and promoted widgets alike, so inputs are compared.
@@ -94,6 +95,7 @@ export class Panel {
 export function keepPanelsFresh() {
   setInterval(() => {
     if (document.hidden) return;
+    refreshReports();
     const nodes = app.canvas.graph?.nodes ?? [];
     for (const node of nodes) if (!node.collapsed) panels.get(node)?.refresh();
   }, POLL_MILLISECONDS);

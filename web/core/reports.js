@@ -1,44 +1,126 @@
-// What each node said in its last run: see host/display.py.
+// What each node said in the last run that this tab of the editor queued. Copies of a workflow
+// share its id, so it is the tab that owns a run. host/editor/reports.py keeps what was said.
 
 import { api } from "../../../scripts/api.js";
 import { app } from "../../../scripts/app.js";
-import { executionId } from "./graph.js";
+import { executionId, fingerprints } from "./graph.js";
 import { ask } from "./routes.js";
 
-const known = new Map();
-const keyOf = (workflow, node) => `${workflow} ${node}`;
-/** The order in which jobs began. An answer about one may arrive during the next. */
-const ranks = new Map();
-const rankOf = ({ job }) => ranks.get(job) ?? 0;
+const STORED = "MotionGuidance.runs";
+const NEWS = ["status", "execution_cached", "motion_guidance.report"];
 
+/** For each tab: {queued, ended, running}. `queued` has each unfinished job's fingerprints. */
+const tabs = new WeakMap();
+/** The tabs' entries that the server has no news for. */
+let upToDate = new WeakSet();
+let isRestored = false;
+let isAsking = false;
+let loading = 0;
+
+const workflows = () => app.extensionManager.workflow;
+
+function runsOfOpenTab() {
+  const tab = workflows().activeWorkflow;
+  // While a graph loads, the canvas already has the new nodes and the old tab is still active.
+  if (!tab || loading) return undefined;
+  if (!isRestored) restore();
+  if (!tabs.has(tab)) tabs.set(tab, { queued: {} });
+  return tabs.get(tab);
+}
+
+/**
+ * {text, by, isOld, ...facts}, or nothing if the last run left the node out. It is old if a newer
+ * run is under way, or if what it rests on has been edited since.
+ */
 export function reportOf(place) {
-  const report = known.get(keyOf(place.node.graph.rootGraph.id, executionId(place)));
-  return report?.type === place.node.comfyClass ? report : undefined;
+  const { ended, running } = runsOfOpenTab() ?? {};
+  const id = executionId(place);
+  const run = running?.reports[id] ? running : ended;
+  const report = run?.reports[id];
+  if (report?.type !== place.node.comfyClass) return undefined;
+  const authors = Object.keys(report.by);
+  const now = fingerprints(authors);
+  const isEdited = authors.some((author) => now[author] !== run.fingerprints[author]);
+  return { ...report, isOld: isEdited || Boolean(running && run !== running) };
 }
 
-function keep(report) {
-  const key = keyOf(report.workflow, report.node);
-  const earlier = known.get(key);
-  if (earlier && rankOf(earlier) > rankOf(report)) return;
-  const samplers = earlier?.job === report.job ? { ...earlier.samplers } : {};
-  if (report.sampler) samplers[report.sampler] = report.text;
-  const lines = Object.entries(samplers).map(([name, text]) => `${name}: ${text}`);
-  known.set(key, { ...report, samplers, text: lines.join("\n") || report.text });
+/** {node, type, message} of the node at which the last run failed. A cancelled one has no message. */
+export function lastFailure() {
+  const { ended, running } = runsOfOpenTab() ?? {};
+  return (!running && ended?.failure) || undefined;
 }
 
-/** If the server is away, the panels say so. */
-async function fetchFrom(route, fields) {
-  (await ask(route, fields).catch(() => [])).forEach(keep);
+export function describeFailure({ node, type, message }) {
+  return `The last run ${message ? "failed" : "was cancelled"} at ${type} #${node}.`;
 }
 
-export function fetchReports() {
-  fetchFrom("last_reports", { workflow: app.graph.rootGraph.id });
+/** One request at a time, so a slow answer never replaces a newer one. */
+export async function refreshReports() {
+  const runs = runsOfOpenTab();
+  if (!runs || isAsking || upToDate.has(runs)) return;
+  upToDate.add(runs);
+  const jobs = Object.keys(runs.queued);
+  if (!jobs.length) return;
+  isAsking = true;
+  // If the server is away, its return is news.
+  const answer = await ask("latest_runs", { jobs }).catch(() => undefined);
+  isAsking = false;
+  if (!answer) return;
+  const asQueued = (run) => run && { ...run, fingerprints: runs.queued[run.job] };
+  runs.ended = asQueued(answer.ended) ?? runs.ended;
+  runs.running = asQueued(answer.running);
+  const unfinished = new Set(answer.unfinished);
+  for (const job of jobs) if (!unfinished.has(job)) delete runs.queued[job];
 }
 
-export function listenForReports() {
-  api.addEventListener("motion_guidance.report", ({ detail }) => keep(detail));
-  api.addEventListener("execution_cached", ({ detail: { prompt_id: job, nodes } }) => {
-    ranks.set(job, ranks.size + 1);
-    if (nodes.length) fetchFrom("cached_reports", { job_id: job, cached: nodes });
+export function followRuns() {
+  for (const event of NEWS) api.addEventListener(event, () => (upToDate = new WeakSet()));
+  addEventListener("pagehide", store);
+
+  // No event gives a job's id as it is queued, or tells a newly opened file from an undo.
+  around(api, "queuePrompt", async (queue, _, { output }) => {
+    const [runs, asQueued] = [runsOfOpenTab(), fingerprints(Object.keys(output))];
+    const answer = await queue();
+    if (runs && answer?.prompt_id) {
+      runs.queued[answer.prompt_id] = asQueued;
+      upToDate.delete(runs);
+    }
+    return answer;
   });
+  around(app, "loadGraphData", async (load, ...parts) => {
+    forgetIfReplaced(parts[3]);
+    loading += 1;
+    try {
+      return await load();
+    } finally {
+      loading -= 1;
+    }
+  });
+  around(app, "loadApiJson", (load, _, name) => {
+    forgetIfReplaced(name);
+    return load();
+  });
+}
+
+function around(owner, method, wrapper) {
+  const inner = owner[method];
+  owner[method] = (...parts) => wrapper(() => inner.apply(owner, parts), ...parts);
+}
+
+/** A file or a template opens in the active tab if that has its name. */
+function forgetIfReplaced(name) {
+  const tab = workflows().activeWorkflow;
+  if (tab && [tab.filename, tab.fullFilename].includes(name)) tabs.delete(tab);
+}
+
+function store() {
+  if (!isRestored) return;
+  const kept = workflows().openWorkflows.map((tab) => [tab.path, tabs.get(tab)]);
+  sessionStorage.setItem(STORED, JSON.stringify(Object.fromEntries(kept)));
+}
+
+function restore() {
+  isRestored = true;
+  const kept = JSON.parse(sessionStorage.getItem(STORED)) ?? {};
+  for (const tab of workflows().openWorkflows) if (kept[tab.path]) tabs.set(tab, kept[tab.path]);
 }

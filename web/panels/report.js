@@ -3,19 +3,28 @@
 
 import { element } from "../core/dom.js";
 import { Panel } from "../core/panel.js";
-import { reportOf } from "../core/reports.js";
+import { describeFailure, lastFailure, reportOf } from "../core/reports.js";
 
 const MIN_HEIGHT = 36;
 
 export function addReportPanel(node, placeholder, height) {
   const text = element("div", { class: "mg-scroll mg-text", title: "From this node's last run" });
   text.dataset.placeholder = `After a run: ${placeholder}.`;
-  return new Panel(node, {
+  const panel = new Panel(node, {
     kind: "report",
     parts: [text],
     minHeight: MIN_HEIGHT,
     size: [320, node.computeSize()[1] + height],
-    read: (place) => reportOf(place)?.text ?? "",
-    show: (report) => (text.textContent = report),
+    read(place) {
+      const { text = "", isOld = false } = reportOf(place) ?? {};
+      return { lines: text, isOld, failure: lastFailure() };
+    },
+    show({ lines, isOld, failure }) {
+      text.textContent = lines;
+      text.classList.toggle("mg-old", isOld);
+      if (isOld) panel.note("Old: from before the latest edit or run.");
+      else panel.note(failure && describeFailure(failure));
+    },
   });
+  return panel;
 }
