@@ -5,7 +5,7 @@
 import { app } from "../../../scripts/app.js";
 
 const EXTRACT = "MotionGuidance_MotionTokenExtract";
-const [MUTED, BYPASSED] = [2, 4];
+export const [MUTED, BYPASSED] = [2, 4];
 const PRIMITIVE = /^Primitive(String|StringMultiline|Int|Float|Boolean)$/;
 
 /** For each subgraph, the instance that was opened last. */

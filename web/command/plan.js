@@ -1,0 +1,126 @@
+// Decides which inputs get Motion Words and Motion Amount. It changes nothing.
+
+import { executionId, sourceOf, valuesOf } from "../core/graph.js";
+import { activePlaces, inputsFor, samplersAmong, steers } from "./samplers.js";
+
+export const WORDS = "MotionGuidance_MotionWords";
+export const AMOUNT = "MotionGuidance_MotionAmount";
+const MARKS_WORDS = [WORDS, "MotionGuidance_MotionTokenExtract"];
+const GUIDES_MOTION = [AMOUNT, "MotionGuidance_MotionCFG", "MotionGuidance_MotionCFGGuider"];
+const NEGATIVE = /neg|uncond|empty/i;
+const BUNDLE = /pipe|context|bus/i;
+
+const BY_HAND =
+  "Put Motion Words on the CLIP wire of the node that encodes the prompt, and Motion Amount on " +
+  "the MODEL wire of the first sampler.";
+const WRAPPER =
+  "WanVideoWrapper samples in a loop of its own, so Motion Amount and boxes are not supported " +
+  "there. Use ComfyUI's own Wan nodes. Or, for MotionCFG with one draw of the noise, wire Motion " +
+  "Token Extract to WanVideo TextEmbed Bridge's positive, and through Perturbed Conditioning to " +
+  "its negative. Give that to a sampler at cfg 7 that ends after a tenth of the steps, and let " +
+  "a second one finish with the usual prompts.";
+const NOTHING_FIRST = {
+  retouch:
+    "The sampler starts from an existing clip with `denoise` below 1, where the motion is " +
+    "already settled. Guide the graph that makes the clip.",
+  still: "This graph samples no video, so there is no motion to guide.",
+};
+
+/** Why one sampler cannot be wired, in words for the user. */
+class CannotTell extends Error {}
+
+/** `start` and all that feeds it through the inputs that `follow(place)` names. */
+function upstream(start, follow, seen = new Set()) {
+  const output = `${executionId(start)}/${start.slot}`;
+  if (seen.has(output)) return [];
+  seen.add(output);
+  return [start, ...follow(start).flatMap((name) => upstream(sourceOf(start, name), follow, seen))];
+}
+
+function passes(start, type, kinds) {
+  const wire = upstream(start, (place) => inputsFor(place, type));
+  return wire.some(({ node }) => kinds.includes(node.type));
+}
+
+/** The inputs whose conditioning, loose or in another pack's bundle, leaves by `place.slot`. */
+function promptInputs(place) {
+  const names = inputsFor(place, "CONDITIONING");
+  const output = place.node.outputs[place.slot].name;
+  if (names.includes(output)) return [output];
+  const alike = names.filter((name) => NEGATIVE.test(name) === NEGATIVE.test(output));
+  if (alike.length) return alike;
+  const bundles = (place.node.inputs ?? []).filter(({ type }) => BUNDLE.test(type));
+  return bundles.flatMap(({ type }) => inputsFor(place, type));
+}
+
+function wired(place, type) {
+  const names = inputsFor(place, type).filter((name) => !NEGATIVE.test(name));
+  if (names.length) return names;
+  throw new CannotTell(`${place.node.title} has no ${type} wire that can be followed. ${BY_HAND}`);
+}
+
+/** Of a sampler's models, the one that takes the first steps. */
+function firstModel(place) {
+  // TripleKSampler then skips its base model.
+  const skipsBase = valuesOf(place, "lightning_start").lightning_start === 0;
+  const passedOver = skipsBase ? /low|refine|base/i : /low|refine/i;
+  const all = wired(place, "MODEL");
+  const names = all.length > 1 ? all.filter((name) => !passedOver.test(name)) : all;
+  const name = names.length === 1 ? names[0] : names.find((name) => /high|^model$/i.test(name));
+  if (name) return name;
+  throw new CannotTell(
+    `${place.node.title} takes several models (${all.join(", ")}). Put Motion Amount before the ` +
+      "one that samples first, and Motion Words on the CLIP wire of the prompt's encoder.",
+  );
+}
+
+/** The CLIP inputs that a sampler's positive is encoded with, and that mark no words yet. */
+function unmarkedClips(place) {
+  const path = upstream(sourceOf(place, wired(place, "CONDITIONING")[0]), promptInputs);
+  const encoders = path.flatMap((source) => {
+    const encodes = source.node.outputs[source.slot].type === "CONDITIONING";
+    const input = encodes && source.node.inputs?.find(({ type }) => type === "CLIP");
+    return input && sourceOf(source, input.name) ? [{ ...source, name: input.name }] : [];
+  });
+  if (encoders.length) return encoders.filter((encoder) => !passes(encoder, "CLIP", MARKS_WORDS));
+  throw new CannotTell(
+    `The positive of ${place.node.title} comes from ${path.at(-1).node.title}, which has no CLIP ` +
+      "wire. The guidance needs a prompt: encode one with a CLIP that has passed Motion Words.",
+  );
+}
+
+function inputsToWire(place) {
+  if (!steers(place))
+    throw new CannotTell(`The model of ${place.node.title} cannot be followed. ${BY_HAND}`);
+  const name = firstModel(place);
+  const isGuided =
+    GUIDES_MOTION.includes(place.node.type) || passes(sourceOf(place, name), "MODEL", GUIDES_MOTION);
+  return { models: isGuided ? [] : [{ ...place, name }], clips: unmarkedClips(place) };
+}
+
+/** `models` and `clips` are places with an input's `name`. `problems` say what is left to do. */
+export function planFor(graph) {
+  const places = activePlaces(graph);
+  const samplers = samplersAmong(places);
+  const first = samplers.filter(({ role }) => role === "first");
+  const [models, clips, problems] = [[], [], new Set()];
+  for (const { steerer } of first) {
+    try {
+      const inputs = inputsToWire(steerer);
+      models.push(...inputs.models);
+      clips.push(...inputs.clips);
+    } catch (error) {
+      if (!(error instanceof CannotTell)) throw error;
+      problems.add(error.message);
+    }
+  }
+  if (places.some(({ node }) => node.inputs?.some(({ type }) => type === "WANVIDEOMODEL"))) {
+    problems.add(WRAPPER);
+  } else if (!first.length) {
+    const [, reason] =
+      Object.entries(NOTHING_FIRST).find(([role]) => samplers.some((each) => each.role === role)) ??
+      [];
+    problems.add(reason ?? `No sampler with a model and a prompt was found. ${BY_HAND}`);
+  }
+  return { models, clips, problems: [...problems] };
+}

@@ -1,0 +1,108 @@
+// Finds the samplers that settle a clip's motion. It goes by socket types and wires rather than by
+// node names, so that other packs' samplers count too.
+
+import { BYPASSED, MUTED, executionId, sourceOf, valuesOf } from "../core/graph.js";
+
+const LENGTH = /^(length|video_length|frames|frame_count|(num|video|total|duration)_frames)$/;
+const WILDCARD = /^\*$|MATCHTYPE/;
+// AnimateDiff keeps its frames in the batch, and has no clip shorter than this.
+const FEWEST_FRAMES_IN_A_BATCH = 8;
+
+const takes = ({ node }, type) => node.inputs?.some((input) => input.type === type);
+export const gives = ({ node }, type) => node.outputs?.some((output) => output.type === type);
+const hasInput = ({ node }, pattern) => node.inputs.some(({ name }) => pattern.test(name));
+
+/** Every node that a run would see. */
+export function activePlaces(graph, hosts = []) {
+  return graph.nodes
+    .filter(({ mode }) => mode !== MUTED && mode !== BYPASSED)
+    .flatMap((node) =>
+      node.subgraph ? activePlaces(node.subgraph, [...hosts, node]) : [{ node, hosts }],
+    );
+}
+
+/** The names of the inputs that bring `type`, in order. Other packs' switches take any type. */
+export function inputsFor(place, type) {
+  const named = (fits) =>
+    (place.node.inputs ?? [])
+      .filter((input) => fits(String(input.type)) && sourceOf(place, input.name)?.slot >= 0)
+      .map(({ name }) => name);
+  const exact = named((own) => own === type);
+  return exact.length ? exact : named((own) => WILDCARD.test(own));
+}
+
+/** A sampler or a guider: the node in which a model and a prompt meet to make a latent. */
+export function steers(place) {
+  if (!takes(place, "MODEL") || !takes(place, "CONDITIONING")) return false;
+  // Some nodes pass both on and add a latent. A sampler that does so still counts its steps.
+  const prepares = gives(place, "CONDITIONING") && !hasInput(place, /steps/);
+  return gives(place, "GUIDER") || (gives(place, "LATENT") && !prepares);
+}
+
+/** The node that holds a sampler's model and prompt: its guider, or itself. */
+function steererOf(place) {
+  const guider = takes(place, "GUIDER") && inputsFor(place, "GUIDER")[0];
+  if (!guider) return steers(place) ? place : undefined;
+  let source = sourceOf(place, guider);
+  for (const seen = new Set(); !steers(source) && !seen.has(executionId(source)); ) {
+    seen.add(executionId(source));
+    const name = chosen(source, inputsFor(source, "GUIDER"));
+    if (name) source = sourceOf(source, name);
+  }
+  return source;
+}
+
+const isSampler = (place) => gives(place, "LATENT") && (takes(place, "GUIDER") || steers(place));
+
+function chosen(place, names) {
+  return valuesOf(place, "switch").switch === true ? names.at(-1) : names[0];
+}
+
+/** The node that a sampler's latent starts at: another sampler, an empty clip, or a file. */
+function originOf(sampler) {
+  const seen = new Set();
+  let place = sampler;
+  while (!seen.has(executionId(place))) {
+    seen.add(executionId(place));
+    const latents = inputsFor(place, "LATENT");
+    const name = chosen(place, latents.length ? latents : inputsFor(place, "IMAGE"));
+    if (!name) break;
+    place = sourceOf(place, name);
+    if (isSampler(place) || makesClip(place)) break;
+  }
+  return place;
+}
+
+/** The next chunk of a long video looks at the last one's latent, and still starts from noise. */
+function makesClip(place) {
+  const isNew = gives(place, "CONDITIONING") || !takes(place, "LATENT");
+  return gives(place, "LATENT") && hasInput(place, LENGTH) && isNew;
+}
+
+function makesStill(origin) {
+  const length = origin.node.inputs.find(({ name }) => LENGTH.test(name))?.name;
+  if (length) return valuesOf(origin, length)[length] === 1;
+  const { batch_size: batch } = valuesOf(origin, "batch_size");
+  return batch < FEWEST_FRAMES_IN_A_BATCH || origin.node.type === "LoadImage";
+}
+
+function denoiseOf(sampler) {
+  const scheduler = sourceOf(sampler, "sigmas");
+  return valuesOf(scheduler?.slot >= 0 ? scheduler : sampler, "denoise").denoise;
+}
+
+/** "first", or why a sampler has no say in the motion: "later", "still" or "retouch". */
+function roleOf(sampler) {
+  const origin = originOf(sampler);
+  if (origin.node !== sampler.node && isSampler(origin)) return "later";
+  if (makesStill(origin)) return "still";
+  return !makesClip(origin) && denoiseOf(sampler) < 1 ? "retouch" : "first";
+}
+
+/** Each sampler's `role`, and the `steerer` that holds its model and prompt. */
+export function samplersAmong(places) {
+  return places
+    .filter(isSampler)
+    .map((sampler) => ({ role: roleOf(sampler), steerer: steererOf(sampler) }))
+    .filter(({ steerer }) => steerer);
+}
