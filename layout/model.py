@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+Size = tuple[int, int]
+"""A width and a height in pixels."""
+
 
 class Box(NamedTuple):
+    """A rectangle, by its top left corner and its size."""
+
     x: float
     y: float
     width: float
@@ -15,6 +20,8 @@ class Box(NamedTuple):
 
 
 class Keyframe(NamedTuple):
+    """Where a subject is at one time of the clip."""
+
     time: float
     box: Box | None
     """None while the subject is absent."""
@@ -28,6 +35,10 @@ class Track:
     keyframes: tuple[Keyframe, ...]
     mask: Tensor | None = field(default=None, compare=False, repr=False)
     """The subject's shape [y, x] from edge to edge of its first box, if a mask gave that box."""
+    canvas: Size | None = field(default=None, compare=False)
+    """The picture that the boxes are fractions of, until `framing` has fitted them to a clip."""
+    hidden: tuple[Keyframe, ...] = field(default=(), compare=False, repr=False)
+    """Boxes that the editor has covered with an absence, and can bring back."""
 
     def at(self, time: float) -> Box | None:
         """Linear between two boxes; beside an absence, or past an end, the nearest keyframe."""

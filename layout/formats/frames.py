@@ -1,7 +1,7 @@
 """The papers' form, `Frame 1: [{'id': 0, 'name': 'dog', 'box': [x, y, w, h]}]`, in a raw reply."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -23,17 +23,22 @@ _HEADER = re.compile(
 )
 _LINE_TITLE = re.compile(rf"^[ \t*#>-]{{0,20}}{_TITLE}[* ]{{0,9}}:", re.IGNORECASE | re.MULTILINE)
 _OPENING = re.compile(rf"[\[{{](?=\s{{0,200}}(?:[\[{{'\"“‘]|{_COMMENT}|\w{{1,20}}:))")
+_NUMBER = re.compile(r"\d+")
 _BOX_KEY = re.compile(r"box['\"”’] ?: ?[\[({] ?[-\d.]", re.IGNORECASE)
 _COMMENT_LINE = re.compile(r"^[ \t]*(?:# ?frame ?\d+: ?\[|//).*", re.IGNORECASE | re.MULTILINE)
 
 
 class Entry(NamedTuple):
+    """One subject in one frame's list."""
+
     name: str
     id: str
     box: Box | None
 
 
 class Frame(NamedTuple):
+    """One frame's list, and the offset in the text at which it stands."""
+
     number: int
     at: int
     entries: list[Entry]
@@ -73,7 +78,7 @@ def parse_frames(text: str) -> Layout:
                 f"Frame {title['first']} has no list of boxes. Write [] if it is empty, or a "
                 f"list as in {EXAMPLE}",
             )
-    return _tracks(sorted(frames.values()))
+    return _tracks(_with_one_name_an_id(sorted(frames.values())))
 
 
 def _titled(text: str) -> Iterator[Frame]:
@@ -146,13 +151,36 @@ def _entry(item: Any) -> Entry:
                 f"A subject needs a 'name' and a 'box' of x, y, width and height, as in {EXAMPLE}"
             )
         box = None if item["box"] in (None, []) else box_of(item["box"])
-        return Entry(clean_name(name), str(item.get("id", "")), box)
+        return Entry(clean_name(name), "" if item.get("id") is None else str(item["id"]), box)
+
+
+def _shared_names(frames: list[Frame]) -> set[str]:
+    tallies = (Counter(entry.name.casefold() for entry in frame.entries) for frame in frames)
+    return {name for tally in tallies for name, count in tally.items() if count > 1}
+
+
+def _with_one_name_an_id(frames: list[Frame]) -> list[Frame]:
+    """Models reword a name as the action goes on. An id that they gave out again proves nothing."""
+    names_of, ids_of = defaultdict(Counter[str]), defaultdict(set)
+    reused, shared = {""}, _shared_names(frames)
+    for frame in frames:
+        reused |= {id for id, count in Counter(e.id for e in frame.entries).items() if count > 1}
+        for name, identity, _ in frame.entries:
+            names_of[identity][name] += 1
+            ids_of[name.casefold()].add(identity)
+    reused.update(*(ids for name, ids in ids_of.items() if len(ids) > 1 and name not in shared))
+    # "dog 1" and "dog 2" are two dogs, whatever their ids.
+    reused |= {id for id, names in names_of.items() if len({*_NUMBER.findall(" ".join(names))}) > 1}
+    usual = {id: names.most_common(1)[0][0] for id, names in names_of.items() if id not in reused}
+    return [
+        frame._replace(entries=[e._replace(name=usual.get(e.id, e.name)) for e in frame.entries])
+        for frame in frames
+    ]
 
 
 def _tracks(frames: list[Frame]) -> Layout:
     """Ids tell namesakes apart. A name that is alone needs none, and models often renumber."""
-    tallies = (Counter(entry.name.casefold() for entry in frame.entries) for frame in frames)
-    shared = {name for tally in tallies for name, count in tally.items() if count > 1}
+    shared = _shared_names(frames)
     names: dict[tuple[str, str, int], str] = {}
     boxes: dict[tuple[tuple[str, str, int], int], Box | None] = {}
     for frame in frames:

@@ -1,28 +1,39 @@
 """The short form, one box a line: `dog: 0.05 0.5 0.3 0.4 @0 -> 0.65 0.5 0.3 0.4 @1`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from ...prompt.literals import TextError
-from ..checks import box_of, check_frames, check_tracks, clean_name
+from ..checks import MAX_SIZE, box_of, boxes_in, check_frames, check_tracks, clean_name
 from ..model import Box, Keyframe, Layout, Track
 
 EXAMPLE = "dog: 0.05 0.5 0.3 0.4 -> 0.65 0.5 0.3 0.4"
 ABSENT = "absent"
+ONE_UNIT = "Use one unit for the whole layout."
 COMMENT = re.compile(r"(?:#|//|```).*")
 _ARROW = re.compile(r"-{1,2}>|=>|[→⟶]|[–—]>")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?%?", re.IGNORECASE)
+_HIDDEN = "# hidden:"
+_NOTE = re.compile(rf"[^#\n]*{_HIDDEN}(.*)")
+_TIME = re.compile(r"@[^>]*")
 _SEPARATORS = str.maketrans("[](),;", "      ")
 
 
 def write_keyframes(layout: Layout) -> str:
-    def keyframe(time: float, box: Box | None) -> str:
-        return f"{' '.join(map(_decimal, box)) if box else ABSENT} @{_decimal(time)}"
-
     return "\n".join(
-        f"{clean_name(track.name)}: " + " -> ".join(keyframe(*key) for key in track.keyframes)
+        f"{clean_name(track.name)}: {_path(track.keyframes)}"
+        + (f" {_HIDDEN} {_path(track.hidden)}" if track.hidden else "")
         for track in layout
+    )
+
+
+def _path(keyframes: Iterable[Keyframe]) -> str:
+    return " -> ".join(
+        f"{' '.join(map(_decimal, box)) if box else ABSENT} @{_decimal(time)}"
+        for time, box in keyframes
     )
 
 
@@ -32,13 +43,26 @@ def _decimal(value: float) -> str:
 
 def parse_keyframes(text: str) -> Iterator[tuple[int, Track]]:
     """Each track in the text's own units, with the offset of its line."""
+    has_percent = has_pixels = False
     for count, (at, line) in enumerate(_lines(text), 1):
         try:
             check_tracks(count)
             track = _track(line)
+            has_percent |= "%" in _TIME.sub("", line.partition(":")[2])
+            has_pixels |= any(max(map(abs, box)) > MAX_SIZE for box in boxes_in([track]))
+            if has_percent and has_pixels:
+                raise ValueError(f"The boxes mix percentages with pixels. {ONE_UNIT}")
         except ValueError as error:
             raise TextError(at, str(error)) from None
-        yield at, track
+        yield at, _with_hidden(track, _NOTE.match(text, at))
+
+
+def _with_hidden(track: Track, note: re.Match[str] | None) -> Track:
+    """A note that is not as the editor wrote it is only a note."""
+    with suppress(ValueError):
+        keyframes = _track(f"{track.name}:{note[1]}").keyframes if note else ()
+        return replace(track, hidden=tuple(key for key in keyframes if key.box))
+    return track
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,13 +1,26 @@
 """Layouts as text: every form in, the short keyframe form out."""
 
+import re
 import unicodedata
 
 from ...prompt.literals import TextError
 from ..checks import MAX_SIZE, boxes_in, check_characters, check_visible, from_pixels
-from ..model import Layout, Track
+from ..model import Box, Layout, Size, Track
 from .frames import has_frame_titles, located, parse_frames
-from .keyframes import COMMENT, EXAMPLE, parse_keyframes, write_keyframes
+from .keyframes import COMMENT, EXAMPLE, ONE_UNIT, parse_keyframes, write_keyframes
 
+NO_BOXES = "none"
+"""A layout without boxes. An empty text asks for a plan."""
+_SIZE = r"(?<![\d.])(\d{2,5}) ?(?:px)?(?: ?[x×*] ?| by )(\d{2,5})(?![\d.]\d|\d)"
+_PAIR = r"[\[(](\d{2,5}), ?(\d{2,5})[\])]"
+_SIDES = r"\W{0,9}width\W{1,4}(\d{2,5})\D{1,20}height\W{1,4}(\d{2,5})"
+_AREA = r"(?:canvas|resolution|(?:frame|image|video|screen)s?[ _](?:size|dimension)s?|画布|分辨率)"
+_JOINT = r"(?:[ *`'\":=(]|_?size|is|are|of|尺寸|大小|为|是){0,9}"
+_STATED_CANVAS = re.compile(
+    rf"{_SIZE}[ *`-]{{0,4}}(?:px|pixels?|像素)? ?的?(?:canvas|resolution|frame|image|video|画布)"
+    rf"|{_AREA}{_JOINT}(?:{_SIZE}|{_PAIR}|{_SIDES})|\b(?:frame|image|video) is {_SIZE}",
+    re.IGNORECASE,
+)
 _RESPELLINGS = str.maketrans("\r−、", "\n-,", "\ufeff\u200b\u200e\u200f\u2060")
 
 
@@ -18,7 +31,11 @@ def write_layout(layout: Layout) -> str:
 
 def as_data(layout: Layout) -> list[dict[str, object]]:
     """For JSON: each keyframe is [time, [x, y, width, height]], or [time, null] while absent."""
-    return [{"name": track.name, "keyframes": track.keyframes} for track in layout]
+    return [
+        {"name": track.name, "keyframes": track.keyframes}
+        | {key: value for key in ("hidden", "canvas") if (value := getattr(track, key))}
+        for track in layout
+    ]
 
 
 def is_blank(text: str) -> bool:
@@ -26,15 +43,17 @@ def is_blank(text: str) -> bool:
 
 
 def parse_layout(text: str, width: int, height: int) -> Layout:
-    """`width` and `height` are the canvas, which matters only if the text is in pixels."""
+    """`width` and `height` are the canvas of a text in pixels that does not state its own."""
     check_characters(len(text))
     text = _plain(text)
+    if text.strip().lower() == NO_BOXES:
+        return ()
     try:
         if has_frame_titles(text) or "{" in COMMENT.sub("", text.replace("```", "")):
             tracks = [(max(text.find("{"), 0), track) for track in parse_frames(text)]
         else:
             tracks = list(parse_keyframes(text))
-        return _in_fractions(tracks, width, height)
+        return _in_fractions(tracks, text, (width, height))
     except TextError as error:
         line = text.count("\n", 0, error.at) + 1
         raise ValueError(f"Line {line} of the layout: {error}") from None
@@ -48,20 +67,41 @@ def _plain(text: str) -> str:
     return "\n" * drafts.count("\n") + answer
 
 
-def _in_fractions(tracks: list[tuple[int, Track]], width: int, height: int) -> Layout:
+def _canvas(text: str, given: Size) -> Size:
+    stated: dict[Size, int] = {}
+    for match in _STATED_CANVAS.finditer(text):
+        width, height = map(int, filter(None, match.groups()))
+        if width and height:
+            stated.setdefault((width, height), match.start())
+    if len(stated) > 1 and given not in stated:
+        (first, _), (second, at), *_ = stated.items()
+        raise TextError(
+            at,
+            "The text gives two sizes for its canvas, {} x {} and {} x {}. Set width and height "
+            "to the one that its boxes are on.".format(*first, *second),
+        )
+    return given if given in stated else next(iter(stated), given)
+
+
+def _has_fractions(box: Box) -> bool:
+    """In a layout of pixels, whether its size or its corner is smaller than one."""
+    return min(box.width, box.height) < 1 >= max(box[2:]) or 0 < max(map(abs, box[:2])) < 1
+
+
+def _in_fractions(tracks: list[tuple[int, Track]], text: str, canvas: Size) -> Layout:
     if not tracks:
         raise TextError(0, f"There is no box. Write one, as in {EXAMPLE}, or leave the text empty.")
     layout = tuple(track for _, track in tracks)
     if any(max(box.width, box.height) > MAX_SIZE for box in boxes_in(layout)):
         for at, track in tracks:
-            if any(max(map(abs, box)) <= 1 > min(box[2:]) for box in boxes_in([track])):
+            if any(map(_has_fractions, boxes_in([track]))):
                 raise TextError(
                     at,
-                    f"A box of {track.name!r} is in fractions, but others are in pixels. Use "
-                    "one unit for the whole layout.",
+                    f"A box of {track.name!r} has fractions, and other numbers are pixels. "
+                    + ONE_UNIT,
                 )
         with located(tracks[0][0]):
-            layout = from_pixels(layout, width, height)
+            layout = from_pixels(layout, *_canvas(text, canvas))
     for (at, _), track in zip(tracks, layout, strict=True):
         with located(at):
             check_visible(track)

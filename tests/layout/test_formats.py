@@ -51,6 +51,12 @@ SAME_FOX = [
     REPLY.replace("200", "'200'"),
     REPLY.replace("name", "Name").replace("\n", " "),
     frames(fox(A), fox(B, id=1)),
+    frames(fox(A), fox(B, "running fox")),
+    frames(fox(A), fox(B, "animal")),
+    f"The fox is 200x100 pixels.\n{REPLY}",
+    f"On a 1000x500 canvas, for a 1920x1080 video:\n{REPLY}",
+    "fox: 0.1 0.1 0.2 0.2 -> 0.6 0.5 0.2 0.2 # hidden: behind the tree",
+    f"fox: {A} @0% -> {B} @100%",
     frames(fox(list(START)), fox(tuple(END))),
     frames(fox(A), fox("{'x': 600, 'y': 250, 'w': 200, 'h': 100}")),
     f"Frame 2: [{fox(B)}]\nFrame 1: {fox(A)}",
@@ -108,6 +114,40 @@ def test_a_reused_id_does_not_turn_one_subject_into_another():
     assert (fox_track.frames(2), hen.frames(2)) == ([START, None], [END, END])
 
 
+def test_namesakes_keep_their_ids_when_their_names_change():
+    later = f"{fox(A, 'sitting fox', 1)}, {fox(B, 'running fox')}"
+    first, second = parse(frames(f"{fox(A)}, {fox(B, id=1)}", later))
+    assert (first.frames(2), second.frames(2)) == ([START, END], [END, START])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "I use a 500x250 canvas.",
+        "Assuming a **500 × 250** pixel frame:",
+        "Canvas size: 500 by 250",
+        "The frame size is [500, 250].",
+        "# resolution 500*250",
+        '"canvas": {"width": 500, "height": 250}',
+        "画布大小为500x250。",
+    ],
+)
+def test_a_canvas_that_the_text_states_is_used(statement):
+    (track,) = parse(f"{statement}\n{frames(fox(A))}")
+    assert track.at(0) == (0.2, 0.2, 0.4, 0.4)
+
+
+def test_hidden_boxes_are_a_note_that_comes_back():
+    text = "fox: 0.1 0.1 0.2 0.2 @0 -> absent @0.5 # hidden: 0.6 0.5 0.2 0.2 @1"
+    (track,) = parse(text)
+    assert (track.frames(2), track.hidden) == ([START, None], ((1, END),))
+    assert write_layout((track,)) == text
+
+
+def test_none_is_a_layout_without_boxes():
+    assert parse(" None\n") == ()
+
+
 def test_a_box_may_leave_the_canvas():
     (track,) = parse(frames(fox("[-200, 50, 200, 100]"), fox(A), fox("[900, 50, 200, 100]")))
     assert [box.x for box in track.frames(3)] == [-0.2, 0.1, 0.9]
@@ -128,6 +168,12 @@ def test_a_box_may_leave_the_canvas():
         ("hen: 0 0 1 1\nfox: 1.5 0 0.2 0.2", "Line 2 .* never inside the frame"),
         ("fox: absent", "never inside the frame"),
         (f"hen: {A}\nfox: 0.1 0.1 0.2 0.2", "Line 2 .* one unit"),
+        ("fox: 10% 50% 250 190", "mix percentages with pixels"),
+        ("fox: 100 50 25% 30%", "mix percentages with pixels"),
+        (f"fox: 0% 0% 100% 100%\nhen: {A}", "Line 2 .* one unit"),
+        ("fox: 0.1 0.5 250 190", "one unit"),
+        (f"fox: {A} -> 100 50 0.2 0.2", "one unit"),
+        (f"A 512x512 canvas\nfor a 640x360 video\n{REPLY}", "Line 2 .* two sizes"),
         (frames(fox("[1200, 600, 300, 300]"), fox("[900, 400, 300, 300]")), "1000 x 500 canvas"),
         (f"Well.\n{REPLY[:-12]}", "Line 3 .* cut off"),
         (frames(fox(A), fox("[600, 250 - 50, 200, 100]")), "Line 2 .* not sums"),
