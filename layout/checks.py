@@ -111,8 +111,12 @@ def _shares(track: Track) -> list[float]:
     return [visible_share(box) for box in boxes if box]
 
 
+def is_visible(track: Track) -> bool:
+    return any(_shares(track))
+
+
 def check_visible(track: Track) -> None:
-    if not any(_shares(track)):
+    if not is_visible(track):
         raise ValueError(
             f"The box of {track.name!r} is never inside the frame. Give it an area and a place "
             "in the frame (0 to 1 in fractions), or remove it."

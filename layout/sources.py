@@ -20,15 +20,15 @@ from .checks import (
     clean_name,
     from_pixels,
 )
-from .model import Box, Layout
+from .model import Box, Layout, Size
 from .thinning import thinned, track_of
 
 Path = Sequence[Box | None]
-Size = tuple[float, float]
-Canvas = tuple[int, int]
+Extent = tuple[float, float]
+"""A width and a height in fractions of the canvas."""
 
 
-def _layout(name: str, paths: Sequence[Path], canvas: Canvas, fill_gaps: bool = False) -> Layout:
+def _layout(name: str, paths: Sequence[Path], canvas: Size, fill_gaps: bool = False) -> Layout:
     """From one pixel box a frame for each of the subject's instances."""
     name = clean_name(name)
     names = [f"{name} {n}" for n in range(1, len(paths) + 1)] if len(paths) > 1 else [name]
@@ -36,7 +36,7 @@ def _layout(name: str, paths: Sequence[Path], canvas: Canvas, fill_gaps: bool = 
     layout = from_pixels(tracks, *canvas)
     for track in layout:
         check_visible(track)
-    return tuple(map(thinned, layout))
+    return tuple(replace(thinned(track), canvas=canvas) for track in layout)
 
 
 def from_masks(masks: Tensor, name: str, fill_gaps: bool) -> Layout:
@@ -60,7 +60,7 @@ def from_masks(masks: Tensor, name: str, fill_gaps: bool) -> Layout:
     return (replace(track, mask=masks[frame, y : y + down, x : x + across].cpu() > 0.5),)
 
 
-def from_detections(value: Any, name: str, canvas: Canvas, count: int, fill_gaps: bool) -> Layout:
+def from_detections(value: Any, name: str, canvas: Size, count: int, fill_gaps: bool) -> Layout:
     """From a BOUNDING_BOX: one box, one frame's boxes, or a list of frames. 0 counts as all."""
     frames: list[Any] = [value] if isinstance(value, dict) else list(value)
     if all(isinstance(item, dict) for item in frames):
@@ -121,7 +121,7 @@ def _link(frames: list[list[tuple[Box, float]]]) -> list[Path]:
 
 
 def from_tracks(
-    tracks: dict[str, Tensor], name: str, canvas: Canvas, size: Size, separate: bool
+    tracks: dict[str, Tensor], name: str, canvas: Size, size: Extent, separate: bool
 ) -> Layout:
     """From the host's TRACKS: a box round each point, or one round all that are visible."""
     points = tracks["track_path"].cpu().double()
@@ -140,7 +140,7 @@ def from_tracks(
     return _layout(name, [_around(xy, seen, canvas, size) for xy, seen in groups], canvas)
 
 
-def _around(points: Tensor, visible: Tensor, canvas: Canvas, size: Size) -> Path:
+def _around(points: Tensor, visible: Tensor, canvas: Size, size: Extent) -> Path:
     """For points [frame, point, xy], the box of at least `size` that holds the visible ones."""
     hidden = ~visible[..., None]
     low = points.masked_fill(hidden, torch.inf).amin(1)
@@ -151,7 +151,7 @@ def _around(points: Tensor, visible: Tensor, canvas: Canvas, size: Size) -> Path
     return [Box(*box) if seen else None for box, seen in zip(boxes, shown, strict=True)]
 
 
-def from_splines(text: str | Sequence[str], name: str, canvas: Canvas, size: Size) -> Layout:
+def from_splines(text: str | Sequence[str], name: str, canvas: Size, size: Extent) -> Layout:
     """From JSON points: one spline, a list of splines, or a list of such texts."""
     texts = [text] if isinstance(text, str) else text
     check_characters(sum(map(len, texts)))
