@@ -22,12 +22,13 @@ from ..host.methods import box_guidance
 from ..host.methods.box_guidance import BoxGuidance, with_box_guidance
 from ..host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
 from ..host.scoped import replaced
-from ..host.text.marked_prompt import Conditioning, encode
+from ..host.text.encoding import encode
+from ..host.text.marked_prompt import Conditioning
+from ..host.text.word_choice import WordChoice
 from ..layout.model import Layout
 from ..miniature import world
 from ..miniature.scenes import scene
 from ..miniature.text_encoder import load_clip
-from ..prompt.read import read_prompt
 from .guided_scene import LAYOUT, random_prompt
 from .straightforward import StraightforwardPass
 
@@ -130,7 +131,7 @@ def miniature_cases(count: int) -> list[Case]:
     scenes = [scene("tight", seed) for seed in range(count)]
     with torch.inference_mode():
         negative = clip.encode_from_tokens_scheduled(clip.tokenize(""))
-        positives = [encode(clip, read_prompt(each.prompt)) for each in scenes]
+        positives = [encode(clip, each.prompt, WordChoice()) for each in scenes]
     return [
         Case(model, (positive, negative), each.layout, shape)
         for each, positive in zip(scenes, positives, strict=True)

@@ -9,9 +9,10 @@ from torch import Tensor
 from ..harness.sampling import sample
 from ..host.methods.method import Sampled, with_method
 from ..host.sampling.run import SamplerRun
-from ..host.text.marked_prompt import KEY, Conditioning, MarkedPrompt
+from ..host.text.encoded_prompt import EncodedPrompt, fingerprint_of
+from ..host.text.marked_prompt import KEY, Conditioning
+from ..host.text.word_choice import WordChoice
 from ..layout.model import Box, Keyframe, Track
-from ..prompt.read import read_prompt
 
 T = TypeVar("T")
 PROMPT = "a brown dog is running and a cat is jumping on the grass"
@@ -24,13 +25,13 @@ T5_RMS = 0.15
 
 
 def random_prompt(width: int = 512, **extras: Any) -> tuple[Conditioning, Conditioning]:
-    """A positive with two random rows a word, padded as Wan's is, and an empty negative."""
-    reading = read_prompt(PROMPT)
-    rows = {word: tuple(range(2 * i, 2 * i + 2)) for i, word in enumerate(reading.words)}
-    end = 2 * len(rows)
+    """A positive with two random tokens a word, padded as Wan's is, and an empty negative."""
+    # A word's first letter is one token, and the rest of it another.
+    pieces = tuple(part.encode() for word in PROMPT.split() for part in (word[0], word[1:]))
+    end = len(pieces)
     embedding = torch.zeros(1, TEXT_ROWS, width)
     embedding[:, : end + 1].normal_(std=T5_RMS, generator=torch.Generator().manual_seed(0))
-    mark = MarkedPrompt(reading, rows, embedding[:, :end].clone())
+    mark = EncodedPrompt(PROMPT, WordChoice(), pieces, fingerprint_of(embedding, end))
     return [[embedding, {**extras, KEY: mark}]], [[torch.zeros_like(embedding), extras]]
 
 

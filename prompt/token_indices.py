@@ -3,7 +3,8 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from .reading import Word
 
@@ -53,10 +54,15 @@ def align(
 
     typed = list(prompt_letters(text, reads_weights, reads_embeddings))
     spelt = list(token_letters(pieces))
-    edits = Indel.editops(*("".join(pair[0] for pair in side) for side in (typed, spelt)))
+    wanted, found = ("".join(pair[0] for pair in side) for side in (typed, spelt))
+    # A label in front, such as "<Audio 1>:", could lend its letters to the prompt's first word.
+    if (at := found.rfind(wanted)) >= 0:
+        blocks: Iterable[Any] = [(0, at, len(wanted))]
+    else:
+        blocks = Indel.editops(wanted, found).as_matching_blocks()
 
     tokens_at: list[set[int]] = [set() for _ in text]
-    for start, spelt_start, size in edits.as_matching_blocks():
+    for start, spelt_start, size in blocks:
         for offset in range(size):
             tokens_at[typed[start + offset][1]].update(spelt[spelt_start + offset][1])
     return {word: tuple(sorted(set().union(*tokens_at[word.start : word.end]))) for word in words}

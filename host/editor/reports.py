@@ -106,11 +106,15 @@ def _drop_oldest(kept: dict[Any, Any], most: int) -> None:
 
 
 def _running_signature() -> Signature | None:
-    context = get_executing_context()
-    if not (context and running_server() and (job := _running_job(context.prompt_id))):
+    if not (job := running_job()):
         return None
     # A loop runs copies of the graph's nodes.
-    return job.signatures.get(get_progress_state().dynprompt.get_display_node_id(context.node_id))
+    return job.signatures.get(get_progress_state().dynprompt.get_display_node_id(running_node()))
+
+
+def running_job() -> Job | None:
+    context = get_executing_context()
+    return _running_job(context.prompt_id) if context and running_server() else None
 
 
 @lru_cache(maxsize=1)

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 from ..editor.reports import running_node
 
-KEPT = 4
-"""For each model. They are freed with it."""
+KEPT = 16
+"""For each model: the prompts of a long video's chunks, and a negative. They are freed with it."""
 
 Answer = TypeVar("Answer")
 logger = logging.getLogger("motion_guidance")
@@ -21,7 +21,7 @@ def cached(model: Any, question: Hashable, ask: Callable[[], Answer], name: str)
         return ask()
     answers = _answers.setdefault(model, {})
     if question in answers:
-        logger.info("Motion Token Extract: same prompt, so the %s was not run again.", name)
+        logger.info("Motion Guidance: same prompt, so the %s was not run again.", name)
     answers[question] = answers.pop(question) if question in answers else ask()
     if len(answers) > KEPT:
         del answers[next(iter(answers))]

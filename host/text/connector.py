@@ -1,4 +1,4 @@
-"""LTX-2's connector, where the text encoder runs it. It mixes rows, so noise must come first."""
+"""LTX-2's connector, where the text encoder runs it. It mixes words, so noise must come first."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,14 +12,16 @@ from torch import Tensor
 
 @dataclass(frozen=True, eq=False)
 class Connector:
+    """The connector and its input, so that it can be run again on a perturbed prompt."""
+
     halves: tuple[torch.nn.Module, ...]
     """For video and for audio. The host's layers fetch their weights from wherever they are."""
     source: Tensor
-    """The rows that went in."""
+    """The embedding that went in."""
 
-    def __call__(self, rows: Tensor) -> Tensor:
-        rows = rows.to(comfy.model_management.get_torch_device(), self.source.dtype)
-        return torch.cat([half(rows)[0] for half in self.halves], dim=-1)
+    def __call__(self, embedding: Tensor) -> Tensor:
+        embedding = embedding.to(comfy.model_management.get_torch_device(), self.source.dtype)
+        return torch.cat([half(embedding)[0] for half in self.halves], dim=-1)
 
 
 @contextmanager

@@ -16,14 +16,20 @@ BYTE_OF = {chr(byte): byte for byte in VISIBLE} | {
 
 @dataclass(frozen=True)
 class Encoder:
+    """How one kind of text encoder turns a prompt into tokens."""
+
     key: str
-    """Names the tokens that become the rows."""
+    """Names the tokens that become the embedding."""
     beside: tuple[str, ...] = ()
-    """Encoders that may come with it and add no rows."""
+    """Encoders that may come with it and add no tokens to it."""
     is_t5: bool = False
     byte_level: bool = False
     reads_weights: bool = True
     reads_embeddings: bool = True
+    crops_tail: bool = False
+    """Whether the embedding ends with the user's turn, and not with the template."""
+    has_connector: bool = False
+    """Whether LTX-2's connector follows it, which mixes the words."""
 
     def tokenizer_of(self, clip: Any) -> Any:
         return getattr(clip.tokenizer, f"clip_{self.key}", None) or getattr(
@@ -43,10 +49,11 @@ class Encoder:
 ENCODERS = (
     Encoder("umt5xxl", is_t5=True),
     Encoder("t5xxl", is_t5=True),
-    Encoder("llama", beside=("l",), byte_level=True),
+    Encoder("llama", beside=("l",), byte_level=True, crops_tail=True),
     Encoder("qwen25_7b", beside=("l", "byt5"), byte_level=True, reads_weights=False),
     Encoder("qwen3vl_32b", byte_level=True, reads_weights=False, reads_embeddings=False),
-    Encoder("gemma3_12b", reads_weights=False, reads_embeddings=False),
+    Encoder("gemma3_12b", reads_weights=False, reads_embeddings=False, has_connector=True),
+    Encoder("gemma4", reads_weights=False, reads_embeddings=False, has_connector=True),
     Encoder("g", beside=("l",), byte_level=True),
     Encoder("l", byte_level=True),
 )
@@ -57,6 +64,6 @@ def encoder_of(tokens: dict[str, Any]) -> Encoder:
         if encoder.key in tokens and tokens.keys() <= {encoder.key, *encoder.beside}:
             return encoder
     raise ValueError(
-        f"Motion Token Extract cannot trace words through this text encoder ({', '.join(tokens)}). "
+        f"Motion Guidance cannot trace words through this text encoder ({', '.join(tokens)}). "
         "Connect the CLIP of a family in docs/families.md, such as Wan (Load CLIP, type wan)."
     )

@@ -1,30 +1,27 @@
-"""Which tokens of a conditioning each word of the prompt became, by the CLIP's own tokenizer."""
+"""What each token of an embedding spells, by the CLIP's own tokenizer."""
 
-from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
-from ...prompt.reading import Word
-from ...prompt.token_indices import align
-from .encoders import TURN_ENDS, encoder_of
+from .encoders import TURN_ENDS, Encoder
 
 
-def token_indices_of(
-    clip: Any, tokens: dict[str, Any], text: str, words: Sequence[Word], length: int | None = None
-) -> dict[Word, tuple[int, ...]]:
-    """A word that the vocabulary cannot spell gets none.
+def pieces_of(encoder: Encoder, tokenizer: Any, chunks: list[Any], length: int) -> list[bytes]:
+    """The prompt's share of each of an embedding's `length` tokens, up to the last that has one.
 
-    `length` is the conditioning's. Encoders crop only in front: a template, or left padding.
+    Encoders crop templates and padding in front, and a picture there grows to many tokens, so the
+    tokenizer's output is matched to the embedding from the end.
     """
-    encoder = encoder_of(tokens)
-    tokenizer = encoder.tokenizer_of(clip)
-    # A loaded `embedding:` is a tensor in place of an id.
-    pieces = [
-        tokenizer.inv_vocab.get(token, "") if isinstance(token, int) else ""
-        for chunk in tokens[encoder.key]
-        for token, *_ in chunk
-    ]
-    kept = takewhile(lambda piece: piece not in TURN_ENDS, pieces[-length:] if length else pieces)
-    reads_embeddings = encoder.reads_embeddings and tokenizer.embedding_directory is not None
-    spellings = [encoder.spelling(piece) for piece in kept]
-    return align(text, words, spellings, encoder.reads_weights, reads_embeddings)
+    tokens = [token for chunk in chunks for token, *_ in chunk]
+    # A loaded `embedding:` is a tensor in place of an id, and a picture is a dict.
+    names = [tokenizer.inv_vocab.get(t, "") if isinstance(t, int) else "" for t in tokens]
+    pictures = [at for at, token in enumerate(tokens) if isinstance(token, dict)]
+    *earlier_ends, end = [at for at, name in enumerate(names) if name in TURN_ENDS] or [len(names)]
+    start = 1 + max([*pictures, *earlier_ends], default=-1)
+
+    kept = min(end + 1, len(names)) if encoder.crops_tail else len(names)
+    shift = length - kept if pictures else min(length - kept, 0)
+    first = max(start, -shift)
+    pieces = [b""] * (first + shift) + [encoder.spelling(name) for name in names[first:end]]
+    while pieces and not pieces[-1]:
+        pieces.pop()
+    return pieces

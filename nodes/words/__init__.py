@@ -1,5 +1,9 @@
 """Nodes that find the words to guide."""
 
 from .motion_token_extract import MotionTokenExtract
+from .motion_words import MotionWords
 
-NODES = (MotionTokenExtract,)
+NODES = (
+    MotionWords,
+    MotionTokenExtract,
+)

@@ -7,14 +7,18 @@ from comfy_api.latest import io, ui
 
 from ...host.editor.reports import show_on_node
 from ...host.text.cache import cached
-from ...host.text.marked_prompt import encode
+from ...host.text.encoding import encode, require_clip
+from ...host.text.marked_prompt import marks_in
+from ...host.text.marking_clip import unmarked
+from ...host.text.word_choice import WordChoice
 from ...prompt.llm.questions import question
-from ...prompt.llm.read import LanguageModel, read_with
-from ...prompt.overrides.apply import WORDS_HELP, Target
+from ...prompt.llm.read import LanguageModel
+from ...prompt.overrides.apply import Target
 from ...prompt.read import read_prompt
 from ...prompt.report import as_json, as_lines
 from ..common import CATEGORY, LanguageModelSocket
 from ..schema import Panel, node_schema
+from .sockets import choice_inputs
 
 
 class MotionTokenExtract(io.ComfyNode):
@@ -36,19 +40,7 @@ class MotionTokenExtract(io.ComfyNode):
                     dynamic_prompts=True,
                     tooltip="The positive prompt, in English or Chinese.",
                 ),
-                io.Combo.Input(
-                    "target",
-                    options=["motion", "count"],
-                    tooltip="Which words MotionCFG perturbs: motion verbs for more movement, or "
-                    "number words for the right number of things.",
-                ),
-                io.String.Input("words", default="", tooltip=WORDS_HELP),
-                io.Boolean.Input(
-                    "camera_words",
-                    default=True,
-                    tooltip="Count camera moves (pans, zooms) as motion words. Turn it off to "
-                    "strengthen the subjects' motion alone.",
-                ),
+                *choice_inputs(),
                 LanguageModelSocket.Input(
                     "language_model",
                     optional=True,
@@ -58,12 +50,12 @@ class MotionTokenExtract(io.ComfyNode):
             ],
             outputs=[
                 io.Conditioning.Output(
-                    tooltip="What CLIP Text Encode gives, with the words and their rows attached."
+                    tooltip="What CLIP Text Encode gives, with its words marked."
                 ),
                 io.String.Output(
                     display_name="found",
-                    tooltip="JSON: motion_words, pairs, counts, directions, and the perturbed "
-                    "words with their strengths.",
+                    tooltip="JSON: motion_words, pairs, counts, directions, events, and the "
+                    "perturbed words with their strengths.",
                 ),
             ],
         )
@@ -78,21 +70,17 @@ class MotionTokenExtract(io.ComfyNode):
         camera_words: bool = True,
         language_model: LanguageModel | None = None,
     ) -> io.NodeOutput:
-        show_on_node("", prompt=text)  # For the panel, should the run fail below.
-        if clip is None:
-            raise ValueError(
-                "The clip input is empty: this checkpoint holds no text encoder. Load one with "
-                "Load CLIP."
-            )
+        show_on_node("", prompt=text)  # If this run fails, the panel shows its prompt.
+        require_clip(clip)
         reply = None
         if language_model:
             read_prompt(text)  # A prompt that is too long is refused before the model runs.
             ask = partial(language_model, question("words", text))
-            reply = said = cached(language_model, text, ask, "language model")
-            reading, ignored = read_with(lambda _: said, text, target, words, camera_words)
-        else:
-            reading, ignored = read_prompt(text, target, words, camera_words), []
-        conditioning = encode(clip, reading)
+            reply = cached(language_model, text, ask, "language model")
+        choice = WordChoice(target, words, camera_words, reply)
+        reading, ignored = choice.read(text)
+        conditioning = encode(unmarked(clip), text, choice)
+        marks_in(conditioning, "The prompt")  # A word that the encoder cannot spell fails here.
         lines = as_lines(reading, ignored)
         show_on_node(lines, prompt=text, reply=reply)
         return io.NodeOutput(conditioning, as_json(reading, ignored), ui=ui.PreviewText(lines))

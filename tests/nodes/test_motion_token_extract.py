@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from motion_guidance.harness.server import JobFailed
-from motion_guidance.host.text.marked_prompt import KEY
+from motion_guidance.host.text.marked_prompt import KEY, marks_in
 from motion_guidance.nodes.words.motion_token_extract import MotionTokenExtract
 
 PROMPT = "Two dogs run to the left while the camera pans"
@@ -27,8 +27,8 @@ def test_it_encodes_exactly_as_clip_text_encode(clip, text):
 
 def test_a_verb_past_row_512_has_a_row_of_the_embedding(clip):
     text = "big " * 520 + "dog. The dog runs"
-    ((embedding, extras),) = MotionTokenExtract.execute(clip, text, words="runs")[0]
-    mark = extras[KEY]
+    ((embedding, _),) = positive = MotionTokenExtract.execute(clip, text, words="runs")[0]
+    (mark,) = marks_in(positive, "")
     assert [mark.token_indices[word] for word, _ in mark.reading.targets] == [(524,)]
     assert embedding[0, 524].any()
 

@@ -8,12 +8,14 @@ import torch
 from motion_guidance.harness import sampling
 from motion_guidance.harness.random_families import TEXT_WIDTH, TINY, random_model
 from motion_guidance.harness.small_wan_files import is_old_host
-from motion_guidance.host.text.marked_prompt import KEY, MarkedPrompt
+from motion_guidance.host.text.encoded_prompt import EncodedPrompt, fingerprint_of
+from motion_guidance.host.text.marked_prompt import KEY
+from motion_guidance.host.text.word_choice import WordChoice
 from motion_guidance.prompt.read import read_prompt
 
 READING = read_prompt("a dog runs and a cat jumps")
-ROWS = {word: (place + 1,) for place, word in enumerate(READING.words)}
-ROW = {word.text: rows[0] for word, rows in ROWS.items()}
+PIECES = (b"", *(word.text.encode() for word in READING.words))
+ROW = {piece.decode(): index for index, piece in enumerate(PIECES) if piece}
 REAL_ROWS, ALL_ROWS = 9, 20
 MASKED = ("LTX-Video", "Mochi")
 ZERO_PADDED = ("Cosmos 1", "Cosmos Predict2")
@@ -38,7 +40,7 @@ def prompts(name, **more):
         extras["attention_mask"] = (torch.arange(ALL_ROWS) < REAL_ROWS).long()[None]
     if name in ZERO_PADDED:
         positive[:, REAL_ROWS:] = 0
-    mark = MarkedPrompt(READING, ROWS, positive[:, :REAL_ROWS].clone())
+    mark = EncodedPrompt(READING.text, WordChoice(), PIECES, fingerprint_of(positive, REAL_ROWS))
     return [[positive, {**extras, KEY: mark}]], [[negative, extras]]
 
 

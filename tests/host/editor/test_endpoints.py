@@ -120,7 +120,7 @@ def test_a_job_runs_a_model_once_for_a_prompt_and_keeps_nothing_after_it(clip):
         assert perturbed(TWICE) == ["runs", "runs", "jumps"]
         assert perturbed(TWICE, "-runs") == ["jumps"]
         assert (len(passes), len(questions)) == (1, 1)
-        own.add_patches({})
+        own.clip_layer(-2)
         perturbed(TWICE)
         assert len(passes) == 2
         for count in range(cache.KEPT + 1):

@@ -6,7 +6,7 @@ import torch
 from comfy.model_patcher import ModelPatcher
 from comfy.patcher_extension import WrappersMP
 from comfy_extras.nodes_video_model import ConditioningSetAreaPercentageVideo
-from nodes import ConditioningAverage, ConditioningConcat
+from nodes import ConditioningAverage
 
 from motion_guidance.nodes.motion.piecewise_schedule import PiecewiseSchedule
 from support.wan_runs import (
@@ -45,24 +45,16 @@ def test_a_conditioning_without_words_is_refused(clip):
             use()
 
 
-@pytest.mark.parametrize("change", ["zero", "average", "appended"])
+@pytest.mark.parametrize("change", ["zero", "average"])
 def test_stale_rows_are_refused(clip, change):
     positive, other = marked(clip), plain(clip)
     changed = {
         "zero": lambda: zeroed(positive),
         "average": lambda: ConditioningAverage().addWeighted(positive, other, 0.9)[0],
-        "appended": lambda: ConditioningConcat().concat(other, positive)[0],
     }[change]()
     for use in users_of(clip, changed):
         with pytest.raises(ValueError, match=r"(changed after|not come from) Motion Token Extract"):
             use()
-
-
-@each_patch
-def test_rows_stay_valid_when_another_prompt_is_appended(clip, patch):
-    positive = ConditioningConcat().concat(marked(clip), plain(clip, "fog"))[0]
-    on, off = (ksample(model, positive, plain(clip)) for model in (patch(wan()), wan()))
-    assert distance(on, off) > 1e-4
 
 
 def test_positive_and_perturbed_cannot_be_swapped(clip):

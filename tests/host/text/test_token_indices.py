@@ -12,8 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import save_file
 
-from motion_guidance.host.text.tokens import token_indices_of
+from motion_guidance.host.text.encoders import encoder_of
+from motion_guidance.host.text.tokens import pieces_of
 from motion_guidance.prompt.reading import Word
+from motion_guidance.prompt.token_indices import align
 
 SENTENCES = ["一只小猫在草地上奔跑，然后跳跃。", "a small dog runs, then it jumps.", "café naïve"]
 WORDS = "a dog runs running jumps somersaults café NAÏVE ＲＵＮＳ 3 ﬂies"
@@ -47,6 +49,13 @@ def vocabulary():
 @pytest.fixture(scope="module")
 def multilingual(vocabulary):
     return tokenizing(comfy.text_encoders.wan.WanT5Tokenizer(tokenizer_data=vocabulary))
+
+
+def token_indices_of(clip, tokens, text, words):
+    encoder = encoder_of(tokens)
+    tokenizer, chunks = encoder.tokenizer_of(clip), tokens[encoder.key]
+    pieces = pieces_of(encoder, tokenizer, chunks, sum(map(len, chunks)))
+    return align(text, words, pieces, reads_embeddings=tokenizer.embedding_directory is not None)
 
 
 def trace(clip, marked):
