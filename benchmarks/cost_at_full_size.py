@@ -1,4 +1,4 @@
-"""Operations and memory of real-sized Wans on the meta device, which needs no weights.
+"""Operations and memory of real-sized models on the meta device, which needs no weights.
 
 Each kind of pass runs once. A whole run is their sum, in the numbers that the schedules ask for.
 """
@@ -24,6 +24,7 @@ from ..host.methods.box_guidance import BoxGuidance, prompts_of
 from ..host.methods.motion_cfg import projected
 from ..host.sampling.run import PRE_CFG, Options, SamplerRun
 from ..host.scoped import replaced
+from .full_size import FAMILIES, META, in_full_size_run
 from .guided_scene import LAYOUT, in_sampler, random_prompt
 from .meter import Meter, fused_attention
 from .straightforward import StraightforwardPass
@@ -32,7 +33,6 @@ GIB = 2**30
 LATENT = (1, 16, 21, 60, 104)
 TEXT_WIDTH = 4096
 SHIFT = 5.0
-META = torch.device("meta")
 GRADIENT, PAPER = BoxGuidance("gradient", layout=LAYOUT), BoxGuidance("paper", layout=LAYOUT)
 
 
@@ -68,7 +68,7 @@ class Passes:
 
     def __init__(self, model: Any, run: SamplerRun) -> None:
         self.model, self.family = model, family_of(model.model)
-        self.run = replace(run, noise=run.noise.to(META))
+        self.run, self.run_on_cpu = replace(run, noise=run.noise.to(META)), run
         options: Options = {"transformer_options": {}}
         self.at = (self.run.noise, torch.ones(1, device=META), options)
 
@@ -93,7 +93,9 @@ class Passes:
             conds = (self.run.guider.conds[name] for name in ("negative", "positive"))
             return sampling_function(self.model.model, x, timestep, *conds, cfg, options)
 
-        bias = AttentionBias(self.family, prompts_of(GRADIENT, self.run), GRADIENT.strength)
+        # Which tokens are biased cannot be read from the meta device.
+        prompts = prompts_of(GRADIENT, self.run_on_cpu)
+        bias = AttentionBias(self.family, prompts, GRADIENT.strength)
         evaluate = partial(bias.predict, predict) if biased else predict
         return self.measured(lambda: evaluate(*self.at), batched)
 
@@ -168,8 +170,18 @@ def report(name: str, model: Any, plans: dict[int, tuple[int, int, int]], run: S
     print(f"\nAsked of the host: {asked / GIB:.2f} GiB, {asked / needed:.2f}x the peak")
 
 
+def bias_over_stock(model: Any, run: SamplerRun) -> tuple[float, float]:
+    """The operations and the peak memory of a biased step at cfg 1, as ratios."""
+    stock, bias = (Passes(model, run).step(biased, cfg=1.0) for biased in (False, True))
+    return bias.operations / stock.operations, bias.peak["meta"] / stock.peak["meta"]
+
+
 def report_all() -> None:
+    print("| A biased step at cfg 1, 720p | Operations | Peak memory |\n" + "|---" * 3)
+    for name in FAMILIES:
+        operations, peak = in_full_size_run(name, bias_over_stock)
+        print(f"| {name} | {operations:.3f}x | {peak:.3f}x |")
     plans = {steps: in_small_run(planned, steps) for steps in (4, 20, 50)}
-    print(f"(biased steps, gradient iterations, paper iterations) by steps: {plans}")
+    print(f"\n(biased steps, gradient iterations, paper iterations) by steps: {plans}")
     for name, size in SIZES.items():
         in_small_run(partial(report, name, on_meta(size), plans))

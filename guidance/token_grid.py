@@ -29,10 +29,11 @@ class TokenGrid:
     def spans(self) -> tuple[int, ...]:
         return self.uneven_spans or (1, *[self.frame_stride] * (self.frames - 1))
 
-    def check(self, q: Tensor) -> None:
-        if self.tokens not in (None, q.shape[1]):
+    def check(self, batch: int, tokens: int) -> None:
+        """Raises RuntimeError unless a layer's queries, for one cond, are laid out as expected."""
+        if self.tokens not in (None, tokens):
             raise RuntimeError(
-                f"An attention layer has {q.shape[1]} tokens instead of {self.tokens}, so the "
+                f"An attention layer has {tokens} tokens instead of {self.tokens}, so the "
                 "boxes cannot be placed. Remove nodes that add or merge tokens, and keep the "
                 "negative prompt short enough to be padded to the positive's length."
             )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import comfy.model_management
 import comfy.supported_models
 import torch
 from comfy.model_patcher import ModelPatcher
@@ -234,20 +235,23 @@ TINY = {
 }
 
 
-def random_model(name: str, dtype: torch.dtype = torch.float32) -> Any:
+def unloaded_model(tiny: Tiny, dtype: torch.dtype, device: torch.device) -> Any:
     """A MODEL. The host's loader cannot tell these sizes from weights, so it is built directly."""
-    tiny = TINY[name]
     config = getattr(comfy.supported_models, tiny.config)(tiny.sizes)
     if config.unet_config.get("num_head_channels", -1) > 0:
         config.unet_config["num_head_channels"] = 16
     config.set_inference_dtype(dtype, None)
-    model = config.get_model({})
+    return ModelPatcher(config.get_model({}), device, torch.device("cpu"))
+
+
+def random_model(name: str, dtype: torch.dtype = torch.float32) -> Any:
+    model = unloaded_model(TINY[name], dtype, comfy.model_management.get_torch_device())
     random = torch.Generator().manual_seed(0)
     # The host's layers leave their weights uninitialised.
-    for key, tensor in model.diffusion_model.state_dict().items():
+    for key, tensor in model.model.diffusion_model.state_dict().items():
         values = torch.randn(tensor.shape, generator=random)
         if tensor.ndim > 1:
             tensor.copy_(values * tensor[0].numel() ** -0.5)
         else:
             tensor.copy_(values / 10 + key.endswith(("weight", "scale", "inv_freq")))
-    return ModelPatcher(model, torch.device("cpu"), torch.device("cpu"))
+    return model

@@ -1,26 +1,89 @@
-"""The box bias, applied in the passes that sampling makes anyway."""
+"""A bias on the attention to the text, applied in the passes that sampling makes anyway."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-from uuid import UUID
 
 import torch
-from comfy.ldm.modules.attention import attention_pytorch
 from comfy.patcher_extension import WrappersMP
 from comfy_api.torch_helpers.torch_compile import COMPILE_KEY
 from torch import Tensor
 
-from ...guidance.bias import bias_factors, box_bias
-from ...guidance.joint_attention import among_keys, low_rank_biased_attention
-from ..families.family import Block, Family, length_of
+from ...guidance.bias import bias_factors
+from ...guidance.key_bias import KeyBias, masked_in_chunks
+from ...guidance.token_grid import TokenGrid
+from ..families.family import Family, length_of
 from ..sampling.conds import perturbed_uuid
 from ..sampling.context_windows import ContextWindows
 from ..sampling.run import Options, with_wrapper
 from .guided_prompt import GuidedPrompt
-from .intercept import Attention, foreign_attention, intercepted
+from .intercept import TextAttention, foreign_attention, intercepted
+from .joint_bias import JointBias
+
+
+@dataclass(frozen=True)
+class PromptBias:
+    """A prompt's bias as a sum of terms, each a value for every cell on a few of its tokens."""
+
+    prompt: GuidedPrompt
+    grid: TokenGrid
+    shares: Tensor
+    """[text token, term]"""
+    values: Tensor
+    """[term, frame, y, x]"""
+    token_indices: Tensor
+    """The text tokens that have a share in any term."""
+    padding_bias: Tensor
+
+    def to(self, device: torch.device) -> "PromptBias":
+        tensors: dict[str, Any] = {
+            name: value.to(device) for name, value in vars(self).items() if torch.is_tensor(value)
+        }
+        return replace(self, **tensors)
+
+    def among_all_keys(self, call: TextAttention, text_start: int) -> KeyBias:
+        """For joint attention."""
+        return KeyBias(
+            keys=self.token_indices + text_start,
+            shares=self.shares[self.token_indices].T,
+            values=self.grid.flatten(self.values, call.q.shape[2]).T,
+            spare=self.grid.tokens_before + math.prod(self.grid.shape) // 2,
+        )
+
+    def attend(self, call: TextAttention) -> Tensor:
+        """The bias as a mask. In cross-attention that is small, since the keys are few."""
+        q, k, v = call.q, call.k, call.v
+        if self.grid.text_start is not None:
+            bias = self.among_all_keys(call, self.grid.text_start)
+            return masked_in_chunks(call.masked, q, k, v, call.mask, bias)
+        # To batch it with a longer negative, the host repeats a U-Net's whole text.
+        if k.shape[2] % (length := length_of(self.prompt.cond, "c_crossattn")):
+            raise foreign_attention(f"attended to {k.shape[2]} text tokens instead of {length}")
+        values = self.grid.flatten(self.values, q.shape[2]).mT.unsqueeze(-3)
+        mask = (values.to(q) @ self.shares.T.to(q)).add_(self.padding_bias)
+        mask = mask.view(-1, 1, *mask.shape[-2:])
+        kept = len(self.padding_bias)
+        return call.masked(
+            q, k[:, :, :kept], v[:, :, :kept], mask if call.mask is None else mask + call.mask
+        )
+
+
+def prompt_bias(prompt: GuidedPrompt, strength: float) -> PromptBias:
+    shares, values = bias_factors(prompt.phrase_regions, prompt.selector)
+    token_indices = shares.any(1).nonzero()[:, 0]
+    return PromptBias(
+        prompt, prompt.grid, shares, strength * values, token_indices, prompt.padding_bias
+    )
 
 
 class AttentionBias:
+    """Adds each prompt's bias to the text attention of every block, in the steps that it is given.
+
+    What lasts is made here or before the forward pass. Newer hosts plan the memory of MiniMax H3's
+    blocks, and forbid a tensor that is made inside one to outlive it.
+    """
+
     def __init__(
         self,
         family: Family,
@@ -29,17 +92,13 @@ class AttentionBias:
         windows: ContextWindows | None = None,
     ) -> None:
         self.family = family
-        self.strength = strength
         self.windows = windows
-        self.prompts = {
-            uuid: prompt
-            for prompt in prompts
-            if prompt.phrase_regions
-            for uuid in (prompt.cond["uuid"], perturbed_uuid(prompt.cond))
+        biases = [prompt_bias(prompt, strength) for prompt in prompts if prompt.phrase_regions]
+        self.biases = {
+            uuid: bias
+            for bias in biases
+            for uuid in (bias.prompt.cond["uuid"], perturbed_uuid(bias.prompt.cond))
         }
-        self.masks: dict[tuple[UUID, torch.device, int], tuple[tuple[int, ...], Tensor]] = {}
-        """Each cond's latest mask, and the frames of the context window that it is for."""
-        self.factors: dict[tuple[UUID, torch.device, int], tuple[Tensor, Tensor]] = {}
         self.clips = self.blocks_biased = 0
 
     def predict(
@@ -52,75 +111,58 @@ class AttentionBias:
         )
         self.clips, self.blocks_biased = len(x), 0
         prediction = executor(x, timestep, options, *rest)
-        if not self.blocks_biased and any(p.is_active(timestep) for p in self.prompts.values()):
+        prompts = (bias.prompt for bias in self.biases.values())
+        if not self.blocks_biased and any(prompt.is_active(timestep) for prompt in prompts):
             raise RuntimeError(
                 "The attention bias did not reach the model on a guided step: another node skips "
                 "or replaces its blocks. Remove step-skipping nodes such as TeaCache."
             )
         return prediction
 
-    def around_network(self, executor: Any, *args: Any, **kwargs: Any) -> Tensor:
+    def around_network(self, executor: Any, x: Any, *args: Any, **kwargs: Any) -> Tensor:
         options = next(a for a in (*args, *kwargs.values()) if isinstance(a, dict) and "uuids" in a)
-        uuids, frames = options["uuids"], self.windows.frames(options) if self.windows else ()
-
-        def attend(
-            _: Block,
-            stock: Attention,
-            q: Tensor,
-            k: Tensor,
-            v: Tensor,
-            heads: int,
-            mask: Tensor | None,
-        ) -> Tensor:
-            if len(q) != (batch := self.clips * len(uuids)):
-                raise foreign_attention(f"attended with a batch of {len(q)} instead of {batch}")
-            masks = [None] * len(uuids) if mask is None else mask.chunk(len(uuids))
-            parts = (part.chunk(len(uuids)) for part in (q, k, v))
-            return torch.cat(
-                [
-                    self.biased(self.prompts[uuid], frames, heads, q, k, v, mask)
-                    if uuid in self.prompts
-                    else stock(q, k, v, mask)
-                    for uuid, q, k, v, mask in zip(uuids, *parts, masks, strict=True)
-                ]
-            )
-
-        if not self.prompts.keys() & set(uuids):
-            return executor(*args, **kwargs)
+        uuids = options["uuids"]
+        if not self.biases.keys() & set(uuids):
+            return executor(x, *args, **kwargs)
+        # Models with audio get a list of latents.
+        device = x[0].device
+        biases = [
+            self.in_window(self.biases[uuid], options).to(device) if uuid in self.biases else None
+            for uuid in uuids
+        ]
+        joint = JointBias()
         network = getattr(executor.class_obj, "diffusion_model", executor.class_obj)
-        with intercepted(self.family.blocks_of(network), attend):
-            return executor(*args, **kwargs)
+        with intercepted(
+            self.family.blocks_of(network),
+            self.clips * len(uuids),
+            lambda call: self.attend(call, biases, joint),
+        ):
+            return executor(x, *args, **kwargs)
 
-    def biased(
-        self,
-        prompt: GuidedPrompt,
-        frames: tuple[int, ...],
-        heads: int,
-        q: Tensor,
-        k: Tensor,
-        v: Tensor,
-        own: Tensor | None,
+    def in_window(self, bias: PromptBias, options: Options) -> PromptBias:
+        if not self.windows:
+            return bias
+        values, grid = self.windows.cut(bias.values, bias.grid, self.windows.frames(options))
+        return replace(bias, values=values, grid=grid)
+
+    def attend(
+        self, call: TextAttention, biases: Sequence[PromptBias | None], joint: JointBias
     ) -> Tensor:
-        grid, tokens = prompt.grid, q.shape[1]
-        grid.check(q)
-        key = (prompt.cond["uuid"], q.device, tokens)
-        self.blocks_biased += 1
-        if grid.text_start is not None:
-            if key not in self.factors:
-                shares, biases = bias_factors(prompt.phrase_regions, prompt.selector)
-                left = grid.flatten(self.strength * biases, tokens).T
-                self.factors[key] = left.to(q), among_keys(shares, grid.text_start, tokens).to(q)
-            return low_rank_biased_attention(q, k, v, heads, own, *self.factors[key])
-        # To batch it with a longer negative, the host repeats a U-Net's whole text.
-        if k.shape[1] % (rows := length_of(prompt.cond, "c_crossattn")):
-            raise foreign_attention(f"attended to {k.shape[1]} rows of text instead of {rows}")
-        if key not in self.masks or self.masks[key][0] != frames:
-            bias = self.strength * box_bias(prompt.phrase_regions, prompt.selector)
-            if self.windows:
-                bias, grid = self.windows.cut(bias, grid, frames)
-            mask = grid.flatten(bias, tokens).mT + prompt.padding_bias
-            self.masks[key] = frames, mask.to(q).contiguous()
-        mask = self.masks[key][1] if own is None else self.masks[key][1] + own
-        rows_kept = len(prompt.padding_bias)
-        # Sage and flash take no mask. With the padding folded, this call is cheap without them.
-        return attention_pytorch(q, k[:, :rows_kept], v[:, :rows_kept], heads, mask=mask)
+        """`biases` has an entry for each cond in the network's batch."""
+        parts, in_joint = {}, {}
+        for place, bias in enumerate(biases):
+            start, stop = place * self.clips, (place + 1) * self.clips
+            if clips := range(max(start, call.clips.start), min(stop, call.clips.stop)):
+                parts[clips] = bias
+                if bias:
+                    self.blocks_biased += 1
+                    bias.grid.check(len(clips), call.q.shape[2])
+                    if bias.grid.text_start is not None and not call.takes_masks:
+                        in_joint[clips] = bias.among_all_keys(call, bias.grid.text_start)
+        if in_joint:
+            return joint.attend(call, in_joint)
+        outputs = [
+            bias.attend(call.of(clips)) if bias else call.of(clips).as_stock()
+            for clips, bias in parts.items()
+        ]
+        return torch.cat(outputs) if len(outputs) > 1 else outputs[0]

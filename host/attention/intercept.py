@@ -2,39 +2,75 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
-from einops import rearrange
+from comfy.ldm.modules.attention import attention_pytorch
 from torch import Tensor
 
-from ...guidance.joint_attention import by_head
+from ...guidance.key_bias import Attention, by_head
 from ..families.family import Block
 from ..scoped import replaced
 
 OVERRIDE = "optimized_attention_override"
-Attention = Callable[[Tensor, Tensor, Tensor, Tensor | None], Tensor]
-Attend = Callable[[Block, Attention, Tensor, Tensor, Tensor, int, Tensor | None], Tensor]
-"""(block, the attention that would have run, q, k, v, heads, the model's own mask).
+# The host's kernels that take a mask at little cost, and tell no log-sum-exp.
+MASK_KERNELS = ("attention_basic", "attention_split", "attention_sub_quad", "attention_xformers")
 
-Whatever the model's layout, q, k and v are [batch, token, heads * dim], and the mask is
-[batch, 1, 1, key].
-"""
+
+@dataclass(frozen=True)
+class TextAttention:
+    """One call of a block's attention to the text, in the same layout for every model.
+
+    q, k and v are [batch, head, token, dim], and the model's own mask is [batch, 1, 1, key]. The
+    kernels return [batch, token, head * dim].
+    """
+
+    block: Block
+    clips: range
+    """The places in the network's batch that this call is for. NAG attends to each half in turn."""
+    q: Tensor
+    k: Tensor
+    v: Tensor
+    mask: Tensor | None
+    stock: Attention
+    """The kernel that would have run, with any other node's override."""
+    masked: Attention
+    """The host's kernel or, where that takes no mask, as Sage and flash do not, PyTorch's."""
+    takes_masks: bool
+    """Whether those two are one of `MASK_KERNELS`."""
+
+    def of(self, clips: range) -> "TextAttention":
+        """Views of the part that is for `clips`."""
+        part = self.place_of(clips)
+        mask = None if self.mask is None else self.mask[part]
+        return replace(self, clips=clips, q=self.q[part], k=self.k[part], v=self.v[part], mask=mask)
+
+    def place_of(self, clips: range) -> slice:
+        return slice(clips.start - self.clips.start, clips.stop - self.clips.start)
+
+    def as_stock(self) -> Tensor:
+        return self.stock(self.q, self.k, self.v, self.mask)
+
+
+Attend = Callable[[TextAttention], Tensor]
 
 
 @contextmanager
-def intercepted(blocks: Sequence[Block], attend: Attend) -> Iterator[None]:
-    """Send these blocks' text attention, and no other attention, to `attend`."""
+def intercepted(blocks: Sequence[Block], batch: int, attend: Attend) -> Iterator[None]:
+    """Send these blocks' text attention for a batch of clips, and no other, to `attend`."""
     with ExitStack() as stack:
         for block in blocks:
-            stack.enter_context(replaced(block.text_attention, forward=watched(block, attend)))
+            forward = watched(block, batch, attend)
+            stack.enter_context(replaced(block.text_attention, forward=forward))
         yield
 
 
 def foreign_attention(symptom: str) -> RuntimeError:
     return RuntimeError(
         f"A block {symptom}, so another node has replaced its cross-attention. Remove that node "
-        "(NAG, Prompt Relay, regional prompting and the memory-efficient sage patch are such), or "
+        "(Prompt Relay, regional prompting and the memory-efficient sage patch are such), or "
         "use MotionCFG alone."
     )
 
@@ -52,12 +88,19 @@ def key_mask(mask: Tensor, batch: int) -> Tensor:
     return mask.reshape(len(mask), 1, 1, -1).expand(batch, -1, -1, -1)
 
 
-def watched(block: Block, attend: Attend) -> Callable[..., Tensor]:
+def on_heads(kernel: Callable[..., Tensor], **more: Any) -> Attention:
+    """One of the host's attention functions, in the layout of `TextAttention`."""
+    return lambda q, k, v, mask: kernel(q, k, v, q.shape[1], mask=mask, skip_reshape=True, **more)
+
+
+def watched(block: Block, batch: int, attend: Attend) -> Callable[..., Tensor]:
     forward = block.text_attention.forward
 
     def watched_forward(*args: Any, transformer_options: dict[str, Any], **kwargs: Any) -> Tensor:
         previous = transformer_options.get(OVERRIDE)
-        calls = 0
+        calls, clips = 0, range(0)
+        # The queries so far. A strong reference would keep them through the feed-forward layer.
+        asked: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
 
         def override(
             backend: Any,
@@ -70,26 +113,33 @@ def watched(block: Block, attend: Attend) -> Callable[..., Tensor]:
             skip_output_reshape: bool = False,
             **more: Any,
         ) -> Tensor:
-            def stock(q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None) -> Tensor:
-                run = partial(previous, backend) if previous else backend
-                return run(q, k, v, heads=heads, **more, **{} if mask is None else {"mask": mask})
-
-            if skip_reshape:
-                q, k, v = (rearrange(x, "b head token d -> b token (head d)") for x in (q, k, v))
-            if mask is not None:
-                mask = key_mask(mask, len(q))
-            nonlocal calls
+            nonlocal calls, clips
             calls += 1
-            if calls == block.calls:
-                output = attend(block, stock, q, k, v, heads, mask)
-            else:
+            # NAG puts the same queries to the prompt, and then to a negative of its own.
+            is_on_text = calls >= block.calls and id(q) not in asked
+            if is_on_text:
+                clips, asked[id(q)] = range(clips.stop, clips.stop + len(q)), q
+            if not skip_reshape:
+                q, k, v = (by_head(x, heads) for x in (q, k, v))
+            stock = on_heads(partial(previous, backend) if previous else backend, **more)
+            if not is_on_text:
                 output = stock(q, k, v, mask)
+            elif clips.stop > batch:
+                raise foreign_attention(f"attended with a batch of {clips.stop} instead of {batch}")
+            else:
+                takes_masks = backend.__name__ in MASK_KERNELS
+                masked = on_heads(backend if takes_masks else attention_pytorch, **more)
+                mask = None if mask is None else key_mask(mask, len(q))
+                is_plain = takes_masks and not previous
+                output = attend(TextAttention(block, clips, q, k, v, mask, stock, masked, is_plain))
             return by_head(output, heads) if skip_output_reshape else output
 
         options = {**transformer_options, OVERRIDE: override}
         result = forward(*args, transformer_options=options, **kwargs)
-        if calls != block.calls:
+        if not clips:
             raise foreign_attention(f"attended to the text {calls} times instead of {block.calls}")
+        if clips.stop != batch:
+            raise foreign_attention(f"attended with a batch of {clips.stop} instead of {batch}")
         return result
 
     return watched_forward

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -28,7 +28,7 @@ from ..sampling.animatediff import wrappers_for_gradient
 from ..scoped import replaced
 from ..text.marked_prompt import Cond
 from .guided_prompt import GuidedPrompt
-from .intercept import OVERRIDE, Attention, intercepted
+from .intercept import OVERRIDE, TextAttention, intercepted
 
 Loss = Callable[[Tensor], Tensor]
 # The backward pass is scaled so that the largest gradient on a logit has this size. The first
@@ -95,7 +95,7 @@ class MapPass:
 
     def maps(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
         """[block, clip, word, frame, y, x]"""
-        with intercepted(self.family.blocks(), self.attend):
+        with self.intercepting(x):
             return self.forward(x, timestep, options)
 
     def gradient(
@@ -103,7 +103,7 @@ class MapPass:
     ) -> tuple[Tensor, Tensor]:
         """Each clip's loss on the maps, averaged over the blocks, and its gradient."""
         for peak in PEAK_LOGIT_GRADIENTS:
-            with self.differentiable(), torch.inference_mode(False), torch.enable_grad():
+            with self.differentiable(x), torch.inference_mode(False), torch.enable_grad():
                 z = x.detach().clone().requires_grad_()
                 # Between the blocks too: a ControlNet adds to a U-Net's skip connections in place.
                 with recording(), saving_copies() if self.family.works_in_place else nullcontext():
@@ -146,44 +146,45 @@ class MapPass:
         folded = text._copy_with(text.cond[:, : len(self.prompt.padding_bias)])
         return {**cond, "model_conds": {**cond["model_conds"], "c_crossattn": folded}}
 
-    def attend(
-        self,
-        block: Block,
-        _: Attention,
-        q: Tensor,
-        k: Tensor,
-        v: Tensor,
-        heads: int,
-        mask: Tensor | None,
-    ) -> Tensor:
+    def attend(self, batch: int, call: TextAttention) -> Tensor:
         grid, bias, selector = self.prompt.grid, self.prompt.padding_bias, self.prompt.selector
-        grid.check(q)
+        q, k, v, mask = call.q, call.k, call.v, call.mask
+        grid.check(len(q), q.shape[2])
         if grid.text_start is None:
-            k, v = k[:, : len(bias)], v[:, : len(bias)]
+            k, v = k[:, :, : len(bias)], v[:, :, : len(bias)]
             bias = bias if mask is None else bias + mask[:, 0]
             mask = bias.to(q.dtype)[None] if mask is None else mask
-            take = partial(as_one_operation(word_attention), q, k, heads, bias, selector)
+            flat = (x.transpose(1, 2).flatten(2) for x in (q, k))
+            take = partial(as_one_operation(word_attention), *flat, q.shape[1], bias, selector)
         else:
-            selector = among_keys(selector, grid.text_start, k.shape[1])
-            take = partial(as_one_operation(joint_word_attention), q, k, heads, mask, selector)
-        if block.depth in self.depths:
-            self.heads = heads
-            self.taken.append(take())
-            if block.depth == self.depths[-1]:
+            selector = among_keys(selector, grid.text_start, k.shape[2])
+            take = partial(as_one_operation(joint_word_attention), q, k, mask, selector)
+        if call.block.depth in self.depths:
+            self.heads = q.shape[1]
+            maps = take()
+            self.taken.append(torch.cat([self.taken.pop(), maps]) if call.clips.start else maps)
+            if call.block.depth == self.depths[-1] and call.clips.stop == batch:
                 raise MapsComplete
-        return attention_pytorch(q, k, v, heads, mask=mask)
+        return call.stock(q, k, v, mask)
+
+    def intercepting(self, x: Tensor) -> AbstractContextManager[None]:
+        return intercepted(self.family.blocks(), len(x), partial(self.attend, len(x)))
 
     @contextmanager
-    def differentiable(self) -> Iterator[None]:
+    def differentiable(self, x: Tensor) -> Iterator[None]:
         blocks = self.family.blocks()
         with ExitStack() as stack:
             stack.enter_context(differentiable_kernels(self.family.model.diffusion_model))
-            stack.enter_context(intercepted(blocks, self.attend))
+            # NAG's text attention works in place.
+            in_place = self.family.works_in_place or any(
+                "forward" in vars(block.text_attention) for block in blocks
+            )
+            stack.enter_context(self.intercepting(x))
             for block in blocks:
                 for module in patched_attention(block):
                     stack.enter_context(replaced(module, forward=through_host(module.forward)))
                 forward = block.module.forward
-                if self.family.works_in_place:
+                if in_place:
                     forward = partial(on_copies, forward)
                 # The last block is differentiated first, so a checkpoint would save nothing.
                 if block.depth != self.depths[-1]:

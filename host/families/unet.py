@@ -35,10 +35,10 @@ def text_blocks(part: torch.nn.Module) -> list[Any]:
 class UNetGrid(TokenGrid):
     """The lowest resolution. With several frames, they are the batch."""
 
-    def check(self, q: Tensor) -> None:
-        if self.frames not in (1, len(q)):
+    def check(self, batch: int, tokens: int) -> None:
+        if self.frames not in (1, batch):
             raise RuntimeError(
-                f"The model sees {len(q)} of the clip's {self.frames} frames at a time, so the "
+                f"The model sees {batch} of the clip's {self.frames} frames at a time, so the "
                 "boxes cannot be placed. Remove AnimateDiff's context options, or shorten the clip."
             )
 
@@ -49,7 +49,7 @@ class UNetGrid(TokenGrid):
         return maps.transpose(-5, -3) if self.frames > 1 else maps
 
     def flatten(self, values: Tensor, tokens: int) -> Tensor:
-        """[frame, row, token], at the resolution of the layer that has so many tokens."""
+        """[frame, ..., token], at the resolution of the layer that has so many tokens."""
         sizes = [
             (math.ceil(self.height * 2**i), math.ceil(self.width * 2**i)) for i in (0, 1, 2, -1)
         ]

@@ -1,6 +1,7 @@
 import re
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import comfy.ops
 import pytest
@@ -13,6 +14,7 @@ from motion_guidance.benchmarks.guided_scene import in_sampler
 from motion_guidance.guidance.losses import box_loss
 from motion_guidance.harness.random_families import TINY, random_model
 from motion_guidance.harness.small_wan_files import is_old_host
+from motion_guidance.host.attention import intercept
 from motion_guidance.host.attention.map_pass import MapPass
 from motion_guidance.host.families import family_of
 from motion_guidance.host.methods.box_guidance import BoxGuidance, prompts_of
@@ -64,8 +66,14 @@ def conditionings(name):
     return positive, prompts(name)[1] if name == "HunyuanVideo 1.0" else negative
 
 
+@contextmanager
 def watching(name, model):
-    return attention_in(model.model.diffusion_model.get_submodule(PLACES[name][0]))
+    """The bias goes in as a mask here, where it can be seen. test_joint_bias.py ties the two."""
+    with (
+        patch.object(intercept, "MASK_KERNELS", ("attention_pytorch",)),
+        attention_in(model.model.diffusion_model.get_submodule(PLACES[name][0])) as seen,
+    ):
+        yield seen
 
 
 def on_word(name, probabilities, word):

@@ -188,9 +188,9 @@ def attending(model, change):
     ("change", "symptom"),
     [
         (lambda x, text: (x[:1], text[:1]), "a batch of 1 instead of 2"),
-        (lambda x, text: (x, torch.cat([text, text[:, :4]], 1)), "516 rows of text instead of 512"),
+        (lambda x, text: (x, torch.cat([text, text[:, :4]], 1)), "516 text tokens instead of 512"),
     ],
-    ids=["half the batch, as NAG", "more keys"],
+    ids=["half the batch", "more keys"],
 )
 def test_the_bias_refuses_a_cross_attention_on_other_inputs(clip, change, symptom):
     with pytest.raises(RuntimeError, match=f"{symptom}.*Remove that node"):
