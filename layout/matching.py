@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from ..prompt.pronouns import fit, is_plural, is_pronoun
 from ..prompt.reading import Reading, Subject, Word
 from ..prompt.word_forms import CHINESE, fold, forms, is_modifier, is_participle
 from ..prompt.words import HAN
@@ -23,6 +24,8 @@ _ARTICLES = frozenset({"a", "an", "the"})
 
 @dataclass(frozen=True)
 class Placement:
+    """A subject of the prompt with its boxes."""
+
     subject: Subject
     tracks: tuple[Track, ...]
 
@@ -30,7 +33,7 @@ class Placement:
 def assign(layout: Layout, reading: Reading) -> list[Placement]:
     """One placement for each subject that has boxes, in the prompt's order."""
     names = [_Name(track.name) for track in layout]
-    options = [_candidates(name, reading) for name in names]
+    options = _options(names, reading)
     for name, subjects in zip(names, options, strict=True):
         if not subjects:
             raise ValueError(_missing(name, reading))
@@ -49,11 +52,34 @@ def assign(layout: Layout, reading: Reading) -> list[Placement]:
     ]
 
 
+def split_by_name(layout: Layout, reading: Reading) -> tuple[Layout, Layout]:
+    """The tracks that the prompt names, by a noun or a pronoun, and those that it does not."""
+    options = _options([_Name(track.name) for track in layout], reading)
+    found = list(zip(layout, options, strict=True))
+    return tuple(t for t, named in found if named), tuple(t for t, named in found if not named)
+
+
 def check_names(layout: Layout, readings: Sequence[Reading]) -> None:
     """Refuse a name that is in none of the prompts."""
-    for name in (_Name(track.name) for track in layout):
-        if not any(_candidates(name, reading) for reading in readings):
-            raise ValueError(_missing(name, readings[0]))
+    for reading in readings:
+        layout = split_by_name(layout, reading)[1]
+    if layout:
+        raise ValueError(_missing(_Name(layout[0].name), readings[0]))
+
+
+def _options(names: Sequence["_Name"], reading: Reading) -> list[list[Subject]]:
+    """Each name's subjects. A pronoun with no noun, as in "She turns", takes a name left over."""
+    options = [_candidates(name, reading) for name in names]
+    taken = {subject for subjects in options for subject in subjects}
+    for subject in reading.subjects:
+        if subject.kind == "actor" and subject not in taken and is_pronoun(subject.noun.text):
+            spare = [at for at, subjects in enumerate(options) if not subjects]
+            fits = {at: fit(subject.noun.text, names[at].heads(reading)) for at in spare}
+            best = [at for at in spare if fits[at] == max(fits.values()) > 0]
+            if len(best) == 1 or is_plural(subject.noun.text):
+                for at in best:
+                    options[at] = [subject]
+    return options
 
 
 def _terms(text: str) -> list[str]:
@@ -76,6 +102,8 @@ def _same(term: str, word: Word) -> bool:
 
 @dataclass(frozen=True)
 class _Name:
+    """A box's name, read as a noun with labels and descriptions round it."""
+
     text: str
 
     @cached_property

@@ -1,36 +1,75 @@
-"""Reading a prompt: its words, who does what, and the words to perturb."""
+"""Reading a prompt: its words, who does what and when, and the words to perturb."""
 
 import re
-from dataclasses import fields, replace
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, Literal
 
 from .chinese.read import read_chinese
+from .cleaning import Cleaned, clean
 from .english.read import read_english
+from .events.stamps import find_stamps
+from .events.timing import with_timings
+from .markup import blank_markup
 from .overrides.apply import apply_override
-from .reading import Reading
-from .words import HAN, blank_markup, split
+from .reading import Reading, Word
+from .words import HAN, split
 
 MAX_CHARACTERS = 20_000
 """About nine times what Wan's 512 tokens hold."""
 
 _HAS_CHINESE = re.compile(f"[{HAN}]")
 _OTHER_STRETCH = re.compile(f"[^{HAN}]+")
-_PUNCTUATION = re.compile(r"[，。、；：！？,;\n]|\.(?!\d)")
+_PUNCTUATION = re.compile(r"[。、,;:!?\n]|\.(?!\d)")
 
 
 def read_prompt(
-    text: str, target: Literal["motion", "count"] = "motion", words: str = "", camera: bool = True
+    text: str,
+    target: Literal["motion", "count"] = "motion",
+    words: str = "",
+    camera: bool = True,
+    revise: Callable[[Reading], Reading] | None = None,
 ) -> Reading:
-    """`words` corrects the result (see `WORDS_HELP`). `camera=False` leaves camera moves out."""
+    """`words` corrects the result (see `WORDS_HELP`). `camera=False` leaves camera moves out.
+
+    `revise` may correct the grammar's reading of the clean text, as a language model does.
+    """
     if len(text) > MAX_CHARACTERS:
         raise ValueError(
             f"The prompt has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. "
             "Shorten it: video models read only a few hundred words."
         )
-    plain = blank_markup(text)
-    reading = _read_mixed(plain) if _HAS_CHINESE.search(plain) else read_english(plain)
-    reading = replace(reading, text=text)
+    cleaned = clean(text)
+    reading = _read_clean(cleaned.text)
+    reading = with_timings(revise(reading) if revise else reading, cleaned.text)
+    if cleaned.text != text:
+        reading = replace(_in_prompt(reading, cleaned), text=text)
     return apply_override(reading if camera else _without_camera(reading), target, words)
+
+
+def _read_clean(text: str) -> Reading:
+    plain = blank_markup(text)
+    scene = list(plain)
+    for stamp in find_stamps(text):
+        scene[stamp.start : stamp.end] = ",".ljust(stamp.end - stamp.start)
+    told = "".join(scene)
+    reading = _read_mixed(told) if _HAS_CHINESE.search(told) else read_english(told)
+    # What the grammars pass over has tokens too, and the user may pick it.
+    covered = {at for word in reading.words for at in range(word.start, word.end)}
+    others = (
+        w for w, is_word in split(plain) if is_word and covered.isdisjoint(range(w.start, w.end))
+    )
+    return replace(reading, text=text, words=tuple(sorted((*reading.words, *others))))
+
+
+def _in_prompt(value: Any, cleaned: Cleaned) -> Any:
+    """The value with every word in it at its place in the prompt as typed."""
+    if isinstance(value, Word):
+        return cleaned.in_prompt(value)
+    if is_dataclass(value) and not isinstance(value, type):
+        moved = {f.name: _in_prompt(getattr(value, f.name), cleaned) for f in fields(value)}
+        return replace(value, **moved)
+    return tuple(_in_prompt(item, cleaned) for item in value) if type(value) is tuple else value
 
 
 def _read_mixed(text: str) -> Reading:
@@ -45,15 +84,8 @@ def _read_mixed(text: str) -> Reading:
     merged = {
         field.name: getattr(halves[0], field.name) + getattr(halves[1], field.name)
         for field in fields(Reading)
-        if field.name != "text"
+        if isinstance(getattr(halves[0], field.name), tuple)
     }
-    # The Chinese reader may pass over a foreign word in its sentence, but that has rows too.
-    covered = {at for word in merged["words"] for at in range(word.start, word.end)}
-    merged["words"] += tuple(
-        word
-        for word, is_word in split(text)
-        if is_word and covered.isdisjoint(range(word.start, word.end))
-    )
     for name in ("words", "motion_words", "counts", "camera_words"):
         merged[name] = tuple(sorted(merged[name]))
     merged["subjects"] = tuple(sorted(merged["subjects"], key=lambda subject: subject.noun))

@@ -1,14 +1,21 @@
 """What was found in a prompt, as plain data."""
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Direction = Literal["left", "right", "up", "down"]
+USUAL_SECONDS = 5.0
+_CLAUSE_END = re.compile(
+    r"[,.;!?，。；！？\n]|\b(?:and|but|then|while|as|before|after|until)\b|然后|接着|随后|最后|[并再]",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, order=True)
 class Word:
-    """One occurrence of a word: `text` is `prompt[start:end]`."""
+    """One occurrence of a word: `text` is the clean spelling of `prompt[start:end]`."""
 
     start: int
     end: int
@@ -31,6 +38,8 @@ class Subject:
     kind: Literal["actor", "part", "scenery", "camera"] = "actor"
     aliases: tuple[Word, ...] = ()
     """Those of its mentions that are nouns."""
+    headings: tuple[tuple[Word, Direction], ...] = ()
+    """(verb, the way that it takes the subject)"""
 
     def name_for(self, verb: Word) -> Word:
         """The noun by which the prompt last called it before this verb."""
@@ -46,6 +55,31 @@ class Relation:
     other: Word | None = None
 
 
+class Moment(NamedTuple):
+    """A time in a clip of any length: a fraction of the clip, and some seconds more."""
+
+    share: float
+    seconds: float = 0.0
+
+    def towards(self, other: "Moment", part: float) -> "Moment":
+        return Moment(*(a + (b - a) * part for a, b in zip(self, other, strict=True)))
+
+    def fraction(self, length: float) -> float:
+        return round(min(max(self.share + self.seconds / length, 0.0), 1.0), 4)
+
+
+START, END = Moment(0.0), Moment(1.0)
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When the verbs in a span of the prompt happen."""
+
+    span: Word
+    start: Moment
+    end: Moment
+
+
 @dataclass(frozen=True)
 class Event:
     """When a subject does what a verb says, in fractions of the clip."""
@@ -54,6 +88,8 @@ class Event:
     verb: Word
     start: float = 0.0
     end: float = 1.0
+    words: tuple[Word, ...] = ()
+    """The rest of what is said of the action: "the red door slowly" for "opens"."""
 
 
 @dataclass(frozen=True)
@@ -72,19 +108,72 @@ class Reading:
     """The words to perturb, each with its strength: motion or count words, after the override."""
     camera_words: tuple[Word, ...] = ()
     """The motion words that move the camera, even where it is not named: "zoom in"."""
+    timings: tuple[Timing, ...] = ()
+    """Those of the prompt and then those of `words`. The last one that covers a verb holds."""
+    notices: tuple[str, ...] = ()
+    """What the user should know of how the prompt and `words` were read."""
 
     @property
     def pairs(self) -> list[tuple[Word, Word]]:
         return [(subject.noun, verb) for subject in self.subjects for verb in subject.verbs]
 
+    def word_at(self, start: int, end: int) -> Word:
+        listed = (word for word in self.words if (word.start, word.end) == (start, end))
+        return next(listed, Word(start, end, self.text[start:end]))
+
+    def times(self, seconds: float | None = None) -> dict[Word, tuple[float, float]]:
+        """The start and end of every verb and target, in fractions of a clip of this length."""
+        verbs = {*self.motion_words, *(verb for _, verb in self.pairs)}
+        times = dict.fromkeys(sorted({*verbs, *dict(self.targets)}), (0.0, 1.0))
+        ordered, length = sorted(verbs), self._length(seconds)
+        for timing in self.timings:
+            start, end = timing.start.fraction(length), timing.end.fraction(length)
+            span = (
+                bisect_left(ordered, Word(at, 0, "")) for at in (timing.span.start, timing.span.end)
+            )
+            if start < end:
+                times.update(dict.fromkeys(ordered[slice(*span)], (start, end)))
+        return times
+
     def events(self, seconds: float | None = None) -> tuple[Event, ...]:
         """One for each pair, in a clip of this length if it is known."""
-        return tuple(Event(noun, verb) for noun, verb in self.pairs)
+        times = self.times(seconds)
+        acting = (subject for subject in self.subjects if subject.verbs)
+        taken = {*times, *(w for s in acting for w in (s.noun, *s.phrase, *s.mentions))}
+        return tuple(
+            Event(noun, verb, *times[verb], self._predicate(verb, taken))
+            for noun, verb in self.pairs
+        )
+
+    def _predicate(self, verb: Word, taken: set[Word]) -> tuple[Word, ...]:
+        """The words after the verb, up to the end of its clause or the next subject or verb."""
+        first = bisect_left(self.words, Word(verb.end, 0, ""))
+        words = [verb]
+        for word in self.words[first : first + 12]:
+            if word in taken or _CLAUSE_END.search(self.text, words[-1].end, word.end):
+                break
+            words.append(word)
+        return tuple(words[1:])
+
+    def _length(self, seconds: float | None) -> float:
+        """Stamps that start past the clip's end are squeezed into it, so that no action is lost."""
+        starts = sorted({t.start.seconds for t in self.timings if not t.start.share} - {0})
+        last = max(starts, default=0.0)
+        if seconds and seconds > last:
+            return seconds
+        end = max((t.end.seconds for t in self.timings if not t.end.share), default=0.0)
+        if end > last:
+            is_whole = starts and any(timing.start == START for timing in self.timings)
+            return end if is_whole else max(end, USUAL_SECONDS)
+        return USUAL_SECONDS if last < USUAL_SECONDS else last + last / len(starts)
 
     def summary(self) -> dict[str, object]:
+        times = self.times()
+        pairs = [(s.name_for(v).text, v) for s in self.subjects for v in s.verbs]
         return {
             "motion_words": [word.text for word in self.motion_words],
-            "pairs": [[s.name_for(v).text, v.text] for s in self.subjects for v in s.verbs],
+            "pairs": [[name, verb.text] for name, verb in pairs],
             "counts": [[number.text, noun.text] for number, noun in self.counts],
             "directions": [[s.noun.text, s.direction] for s in self.subjects if s.direction],
+            "events": [[name, verb.text, *times[verb]] for name, verb in pairs],
         }

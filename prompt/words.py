@@ -1,18 +1,15 @@
-"""Splitting a raw prompt into words and marks, keeping every span true."""
+"""Splitting text into words and marks, and finding a typed word in a prompt."""
 
 import re
 
-from .reading import Word
+from .cleaning import MARKS, clean
+from .markup import blank_markup
+from .reading import Reading, Word
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_MARKUP = re.compile(
-    r"<[a-z_]{1,20}:[^<>\n]{0,200}>"  # <lora:name:0.8>
-    r"|\bembedding:[^\s,()]+"
-    r"|:\s{0,3}-?(?:\d{1,9}\.?\d{0,9}|\.\d{1,9})\s{0,3}(?=[)\]])"  # the weight of (word:1.2)
-    r"|\\(?=[()\[\]])",
-    re.IGNORECASE,
-)
-LETTER = rf"[^\W_{HAN}]"
+LETTER = rf"(?:[^\W_{HAN}]|[{MARKS}])"
+# Chinese, Japanese, Thai, Lao, Burmese and Khmer put no spaces round a word; Korean joins endings.
+_UNSPACED = re.compile(f"[{HAN}\u3040-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7af]")
 _TOKEN = re.compile(
     rf"(?P<word>{LETTER}+(?:(?:-|['’](?!s\b)|(?<=\d)[.,:/](?=\d)){LETTER}+)*)"
     rf"|(?<=\w)['’]s\b|(?<=s)['’](?= \w)|[^\s_]|\n",
@@ -20,11 +17,19 @@ _TOKEN = re.compile(
 )
 
 
-def blank_markup(text: str) -> str:
-    """The text with weights, LoRA tags and embeddings turned to spaces of the same length."""
-    return _MARKUP.sub(lambda match: " " * len(match[0]), text)
-
-
 def split(text: str) -> list[tuple[Word, bool]]:
     """Each word and mark in order, and whether it is a word. A Chinese character is a mark."""
     return [(Word(*m.span(), m[0]), m["word"] is not None) for m in _TOKEN.finditer(text)]
+
+
+def find(reading: Reading, typed: str) -> list[Word]:
+    """Whole words if there are any, else parts of a compound. Chinese matches anywhere."""
+    folded, anywhere = typed.casefold(), _UNSPACED.search(typed)
+    if not anywhere and (found := [w for w in reading.words if w.text.casefold() == folded]):
+        return found
+    pattern = re.escape(typed).replace("'", "['’]")
+    if not anywhere:
+        pattern = f"(?<!{LETTER}){pattern}(?!{LETTER})"
+    cleaned = clean(reading.text)
+    parts = re.finditer(pattern, blank_markup(cleaned.text), re.IGNORECASE)
+    return [cleaned.in_prompt(Word(*part.span(), part[0])) for part in parts]

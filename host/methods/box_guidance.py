@@ -9,6 +9,7 @@ from torch import Tensor
 from ...guidance import box_methods
 from ...guidance.box_methods import BOX_METHODS, BoxMethod, Update
 from ...layout.model import Layout
+from ...layout.planner.plan import why_no_plan
 from ..attention.bias import AttentionBias
 from ..attention.guided_prompt import GuidedPrompt, guided_prompt, layouts_for
 from ..attention.map_pass import MapPass
@@ -75,6 +76,9 @@ class BoxGuidance:
                 "windows split. Set method to `bias`, or remove the context window node."
             )
         family, prompts = family_of(run.model), prompts_of(self, run)
+        if not prompts:
+            marks = filter(None, marks_of(run.positive, POSITIVE))
+            return Sampled(run.sample(), f"Off. {why_no_plan(next(marks).reading)}")
         family.check_patches(run.guider.model_options)
         updates = self.updates(run)
         biases = self.abilities.biases and self.uses_boxes

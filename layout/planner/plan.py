@@ -21,14 +21,17 @@ SIDES = {"left": (X, -1), "right": (X, 1), "above": (Y, -1), "below": (Y, 1)}
 HEADINGS = {"left": (X, -1), "right": (X, 1), "up": (Y, -1), "down": (Y, 1)}
 
 
-def plan(reading: Reading) -> Layout:
-    cast = cast_of(reading)
-    if not cast:
-        raise ValueError(
-            "The prompt names no subject that could have a box (the camera, scenery and parts of "
-            'a subject get none). Name one, as in "a dog is running", or type a layout into Box '
-            "Prior, such as: dog: 0.05 0.5 0.3 0.4 -> 0.65 0.5 0.3 0.4"
-        )
+def why_no_plan(reading: Reading) -> str:
+    """A sentence for the user when `plan` gives no boxes, and otherwise nothing."""
+    if cast_of(reading):
+        return ""
+    return "The prompt names no subject that could have a box, so there is nothing to plan."
+
+
+def plan(reading: Reading, seconds: float | None = None) -> Layout:
+    """Empty when there is nothing to plan."""
+    if not (cast := cast_of(reading)):
+        return ()
     scene = _Scene(cast, reading)
     # Places first: which way "towards" points depends on them.
     for relation in sorted(reading.relations, key=lambda relation: relation.kind not in SIDES):

@@ -63,6 +63,8 @@ class Clause:
         for at, item in enumerate(self.items):
             if text_of(item) in lex.LIKENESS and not self.ends_likeness(at):
                 break
+            if self.verb and text_of(item) in ("然后", "接着", "随后", "再", "又", "最后"):
+                self.settle()
             if isinstance(item, Phrase):
                 self.read_phrase(at, item)
             elif item.kind is Class.VERB and not self.is_compared(at):
@@ -91,6 +93,8 @@ class Clause:
         """Directions and places may come before the verb or after it."""
         for thing in self.doers():
             thing.direction = self.heading or thing.direction
+            if self.heading and thing.verbs:
+                thing.headings[thing.verbs[-1]] = self.heading
             for kind, other in self.bearings:
                 if other != thing.noun:
                     self.told.relations.append(Relation(thing.noun, kind, other))

@@ -19,6 +19,7 @@ class Thing:
     mentions: list[Word] = field(default_factory=list)
     verbs: list[Word] = field(default_factory=list)
     direction: Direction | None = None
+    headings: dict[Word, Direction] = field(default_factory=dict)
 
 
 class Discourse:

@@ -1,7 +1,6 @@
 """Reading a Chinese prompt."""
 
 from ..reading import Reading, Subject, Word
-from ..words import blank_markup
 from .clauses import Clause
 from .cutting import CLAUSE, Class
 from .discourse import Discourse
@@ -11,11 +10,10 @@ from .tagging import tag
 
 def read_chinese(text: str) -> Reading:
     """Everything but `targets`, for the Chinese stretches of the text."""
-    plain = blank_markup(text)
     told = Discourse()
     words: list[Word] = []
-    for clause in CLAUSE.finditer(plain):
-        tokens = tag(plain, *clause.span())
+    for clause in CLAUSE.finditer(text):
+        tokens = tag(text, *clause.span())
         words += [t.word for t in tokens if t.hint not in ("x", "eng") or t.kind is Class.NUMERAL]
         Clause(told, group(tokens, has_topic=bool(told.topic)), []).read()
     subjects = (
@@ -27,6 +25,7 @@ def read_chinese(text: str) -> Reading:
             thing.count,
             thing.direction,
             thing.kind,
+            headings=tuple(thing.headings.items()),
         )
         for thing in sorted(told.things, key=lambda thing: thing.noun)
     )

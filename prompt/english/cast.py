@@ -25,6 +25,7 @@ class Thing:
     verbs: list[Word] = field(default_factory=list)
     direction: Direction | None = None
     direction_is_stated: bool = False
+    headings: dict[Word, Direction] = field(default_factory=dict)
     was_subject: bool = False
     prominent: bool = False
     """It is a topic, an object of an action or a landmark, not only a setting."""
@@ -112,6 +113,7 @@ class Thing:
             direction=self.direction,
             kind=self.kind(has_agents),
             aliases=tuple(self.aliases),
+            headings=tuple(self.headings.items()),
         )
 
 

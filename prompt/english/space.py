@@ -62,6 +62,8 @@ def find_direction(action: Action, clauses: Clauses) -> None:
     elif lemma in verbs.FALLING and low_of(items[action.at + 1]) not in ("asleep", "silent"):
         implied = "down"
     for thing in movers:
+        if heading := stated or implied:
+            thing.headings[action.verb.word] = heading
         if stated and not thing.direction_is_stated:
             thing.direction, thing.direction_is_stated = stated, True
         elif not thing.direction:

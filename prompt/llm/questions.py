@@ -1,6 +1,6 @@
 """What a language model is asked. Every source of replies gets these same texts."""
 
-from ..words import blank_markup
+from ..markup import blank_markup
 
 CANVAS = 512
 

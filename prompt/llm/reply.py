@@ -1,12 +1,14 @@
 """Taking the answer out of a language model's reply."""
 
-import ast
 import re
 from dataclasses import dataclass
+from itertools import islice
+
+from ..literals import TextError, read_literal
 
 LONGEST_REPLY = 50_000
-OBJECT = re.compile(r"\{[^{}]*\}")
-LIST = re.compile(r"\[[^\[\]]*\]")
+MOST_TRIES = 20
+"""How many opening brackets may come before the answer's."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,12 @@ def without_thinking(reply: str) -> str:
 def parse_answer(reply: str) -> Answer:
     """The first object with `motion_words`, or else a bare list of words as in the paper."""
     text = without_thinking(reply)
-    for candidate in (OBJECT if "{" in text else LIST).findall(text):
-        match literal(candidate):
+    for opening in islice(re.finditer(r"\{" if "{" in text else r"\[", text), MOST_TRIES):
+        try:
+            value, _ = read_literal(text, opening.start())
+        except TextError:
+            continue
+        match value:
             case {"motion_words": words, **rest}:
                 pairs, counts = (couples(rest.get(key), reply) for key in ("pairs", "counts"))
                 return Answer(strings(words, reply), pairs, counts)
@@ -49,18 +55,10 @@ def parse_answer(reply: str) -> Answer:
     raise useless(reply, 'holds no complete JSON object with "motion_words", and no list of words')
 
 
-def literal(text: str) -> object:
-    """Models mix JSON with Python's quotes and trailing commas, and this reads both."""
-    try:
-        return ast.literal_eval(re.sub(r"(?<![\w\"'])null\b", "''", text))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
-
-
 def strings(value: object, reply: str) -> list[str]:
-    if not isinstance(value, list | tuple) or not all(isinstance(v, str | int) for v in value):
+    if not isinstance(value, list) or not all(isinstance(v, str | float | None) for v in value):
         raise useless(reply, "has something else where a list of words belongs")
-    return [str(item).strip() for item in value]
+    return [f"{item:g}" if isinstance(item, float) else (item or "").strip() for item in value]
 
 
 def couples(value: object, reply: str) -> list[tuple[str, str]] | None:

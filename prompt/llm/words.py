@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..english.tags import NUMBERS
+from ..markup import blank_markup
 from ..reading import Reading, Subject, Word
-from ..words import HAN, blank_markup, split
+from ..words import HAN, split
 from .reply import parse_answer, useless
 
 Pair = tuple[Word, Word]

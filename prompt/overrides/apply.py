@@ -1,19 +1,20 @@
 """Applying the user's `words` to an automatic reading."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
-from ..reading import Reading, Subject, Word
-from ..words import HAN, LETTER, blank_markup
+from ..reading import Reading, Subject, Timing, Word
+from ..words import find
+from .names import matches
 from .syntax import Entry, Name, parse_entries
 
 WORDS_HELP = (
     "Empty: the words are found automatically. 'runs, jumps' replaces them; '+waves' adds a word "
     "and '-pans' removes one; 'runs#2' is its second occurrence only; 'dog>runs' says who does "
-    "it; 'runs:1.5' sets its strength (0 is none); '+runs?' may be absent from the "
-    "prompt. They combine: '+dog>runs#2:1.5'. A click on a word below edits this for you."
+    "it; 'runs:1.5' sets its strength (0 is none, below 0 calms it); 'jumps@0.5-1' sets its time; "
+    "'+runs?' may be absent from the prompt. They combine: '+dog>runs#2:1.5'. "
+    "A click on a word below edits this for you."
 )
 Pair = tuple[Word, Word]
 Target = Literal["motion", "count"]
@@ -25,21 +26,33 @@ def apply_override(reading: Reading, target: Target, words: str) -> Reading:
     counting = target == "count"
     automatic = [number for number, _ in reading.counts] if counting else reading.motion_words
     # A pair names a verb, so it leaves a list of numbers alone.
-    replaces = any(not entry.sign and not (counting and entry.subject) for entry in entries)
+    replaces = any(
+        not (entry.sign or entry.only_times or (counting and entry.subject)) for entry in entries
+    )
     strengths = {} if replaces else dict.fromkeys(automatic, 1.0)
     removed: set[Word] = set()
     pairs: list[Pair] = []
+    timings, notices = list(reading.timings), list(reading.notices)
     for entry in dict.fromkeys(entries):
-        if entry.word.optional and not all(matches(reading, name) for name in entry.names):
+        # What the editor wrote for a word must not fail a run once that word is deleted.
+        is_moot = entry.sign == "-" or entry.only_times or entry.word.context
+        if (entry.word.optional or is_moot) and not all(matches(reading, n) for n in entry.names):
+            if not entry.word.optional:
+                notices.append(
+                    f"`words` names {str(entry.word)!r}, which is not in the prompt, so that "
+                    "entry does nothing."
+                )
             continue
         found = _require(reading, entry.word)
         if entry.subject:
             pair = _pick_pair(reading, _require(reading, entry.subject), found)
             found = [pair[1]]
             pairs.append(pair)
+        if entry.time:
+            timings += [Timing(word, *entry.time) for word in found]
         if entry.sign == "-":
             removed.update(found)
-        elif not (counting and entry.subject):
+        elif not (entry.only_times or (counting and entry.subject)):
             _set_strengths(strengths, found, entry)
 
     targets = tuple(sorted((w, s) for w, s in strengths.items() if s and w not in removed))
@@ -47,6 +60,8 @@ def apply_override(reading: Reading, target: Target, words: str) -> Reading:
     reading = replace(
         reading,
         targets=targets,
+        timings=tuple(timings),
+        notices=tuple(notices),
         motion_words=tuple(word for word in motion if word not in removed),
         counts=tuple(count for count in reading.counts if count[0] not in removed),
         subjects=_repair(reading.subjects, [p for p in pairs if p[1] not in removed], removed),
@@ -60,25 +75,6 @@ def _set_strengths(strengths: dict[Word, float], found: list[Word], entry: Entry
             strengths.setdefault(word, 1.0)
         else:
             strengths[word] = entry.strength
-
-
-def find(reading: Reading, text: str) -> list[Word]:
-    """Whole words if there are any, else parts of a compound. Chinese matches anywhere."""
-    typed = text.casefold()
-    chinese = re.search(f"[{HAN}]", typed)
-    found = [] if chinese else [word for word in reading.words if word.text.casefold() == typed]
-    if not found:
-        pattern = re.escape(text).replace("'", "['’]")
-        if not chinese:
-            pattern = f"(?<!{LETTER}){pattern}(?!{LETTER})"
-        parts = re.finditer(pattern, blank_markup(reading.text), re.IGNORECASE)
-        found = [Word(*part.span(), part[0]) for part in parts]
-    return found
-
-
-def matches(reading: Reading, name: Name) -> list[Word]:
-    found, number = find(reading, name.text), name.occurrence
-    return found if number is None else found[max(number - 1, 0) : number]
 
 
 def _require(reading: Reading, name: Name) -> list[Word]:
@@ -145,7 +141,7 @@ def _overlap(a: Word, b: Word) -> bool:
 
 
 def _with_typed_words(reading: Reading) -> Reading:
-    """List the typed words that cut the text otherwise than we did, so that they get rows."""
+    """List the typed words that cut the text otherwise than we did, so that they get tokens."""
     used = {word for word, _ in reading.targets}
     used.update(word for pair in reading.pairs for word in pair)
     return replace(reading, words=tuple(sorted({*reading.words, *used})))

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..reading import Reading, Word
-from .apply import Target, apply_override, find, matches
-from .syntax import Entry, Name, parse_entries, write_entries
+from .apply import Target, apply_override
+from .names import matches, name_of
+from .syntax import Entry, parse_entries, write_entries
 
 
 def toggled(reading: Reading, target: Target, words: str, word: Word, optional: bool) -> str:
@@ -15,6 +16,7 @@ def toggled(reading: Reading, target: Target, words: str, word: Word, optional: 
     def perturbed(text: str) -> set[Word]:
         return {found for found, _ in apply_override(reading, target, text).targets}
 
+    word = reading.word_at(word.start, word.end)
     wanted = perturbed(words) ^ {word}
     for entries in _edits(reading, parse_entries(words), word, word in wanted, optional):
         with suppress(ValueError):
@@ -30,7 +32,7 @@ def _edits(
     reading: Reading, entries: list[Entry], word: Word, on: bool, optional: bool
 ) -> Iterator[list[Entry]]:
     """The shortest first, so that a second click undoes the first."""
-    name = _name(find(reading, word.text), word, optional)
+    name = name_of(reading, word, optional)
     if on:
         kept = [part for entry in entries for part in _sparing(reading, entry, word)]
         yield kept
@@ -40,14 +42,12 @@ def _edits(
         yield [
             entry
             for entry in entries
-            if entry.subject or entry.strength or matches(reading, entry.word) != [word]
+            if entry.subject
+            or entry.strength
+            or entry.time
+            or matches(reading, entry.word) != [word]
         ]
         yield [*entries, Entry("-", None, name, None)]
-
-
-def _name(namesakes: list[Word], word: Word, optional: bool) -> Name:
-    is_repeated = len(namesakes) > 1 and word in namesakes
-    return Name(word.text, namesakes.index(word) + 1 if is_repeated else None, optional)
 
 
 def _sparing(reading: Reading, entry: Entry, word: Word) -> list[Entry]:
@@ -55,7 +55,7 @@ def _sparing(reading: Reading, entry: Entry, word: Word) -> list[Entry]:
     if entry.sign != "-" or word not in (found := matches(reading, entry.word)):
         return [entry]
     others = [other for other in found if other != word and not entry.subject]
-    return [replace(entry, word=_name(found, other, entry.word.optional)) for other in others]
+    return [replace(entry, word=name_of(reading, other, entry.word.optional)) for other in others]
 
 
 def without_stale(reading: Reading, words: str) -> str:

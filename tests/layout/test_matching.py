@@ -1,6 +1,6 @@
 import pytest
 
-from motion_guidance.layout.matching import assign, check_names
+from motion_guidance.layout.matching import assign, check_names, split_by_name
 from motion_guidance.layout.model import Box, Keyframe, Track
 from motion_guidance.prompt.read import read_prompt
 from motion_guidance.prompt.reading import Reading, Subject, Word
@@ -87,6 +87,24 @@ def test_a_word_that_is_no_subject_gets_one():
 def test_a_name_that_the_prompt_lacks_is_refused(name):
     with pytest.raises(ValueError, match=f"'{name}', which is not in the prompt.*Rename"):
         placed("a black dog is running", name)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "named"),
+    [
+        ("She turns", ["woman"]),
+        ("He pats it and it barks", ["old man", "dog"]),
+        ("They dance", ["woman", "old man"]),
+        ("她转身", ["woman"]),
+        ("The dog barks", ["dog"]),
+        ("Snow falls", []),
+    ],
+)
+def test_a_pronoun_takes_the_box_that_fits_it(prompt, named):
+    boxes, reading = layout("woman", "old man", "dog"), read_prompt(prompt)
+    taken, left = split_by_name(boxes, reading)
+    assert [track.name for track in taken] == named and {*taken, *left} == set(boxes)
+    assert all(placement.subject.verbs for placement in assign(taken, reading))
 
 
 def test_a_slip_gets_a_suggestion():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from motion_guidance.layout.formats.text import parse_layout, write_layout
 from motion_guidance.layout.matching import assign
-from motion_guidance.layout.planner.plan import MAX_SUBJECTS, plan
+from motion_guidance.layout.planner.paths import with_paths
+from motion_guidance.layout.planner.plan import MAX_SUBJECTS, plan, why_no_plan
 from motion_guidance.prompt.read import read_prompt
 from motion_guidance.prompt.reading import Reading, Relation, Subject, Word
 
@@ -75,9 +76,18 @@ def test_camera_scenery_and_parts_get_no_box():
     assert list(planned(prompt)) == ["woman"]
 
 
-def test_nothing_to_place_is_refused():
-    with pytest.raises(ValueError, match=r"no subject.*type a layout"):
-        planned("the camera pans slowly")
+def test_nothing_to_place_gives_no_boxes_and_a_reason():
+    reading = read_prompt("the camera pans slowly")
+    assert plan(reading) == ()
+    assert "nothing to plan" in why_no_plan(reading)
+
+
+def test_start_boxes_get_a_leg_for_each_action():
+    starts = parse_layout("girl: 0.7 0.5 0.2 0.4\ncat: 0.1 0.1 0.1 0.1", 1, 1)
+    girl, cat = with_paths(starts, read_prompt("A girl walks, then jumps, and a cat yawns"))
+    assert cat == starts[1] and girl.at(0) == starts[0].at(0)
+    assert travel(girl, 0.5) == pytest.approx((-0.24, 0))
+    assert travel(girl, 0.75)[1] < -0.3
 
 
 def test_walking_towards_the_camera_grows():

@@ -39,6 +39,7 @@ def test_it_reports_what_it_found(clip):
         "pairs": [["dogs", "run"], ["camera", "pans"]],
         "counts": [["Two", "dogs"]],
         "directions": [["dogs", "left"]],
+        "events": [["dogs", "run", 0, 1], ["camera", "pans", 0, 1]],
         "perturbed": [["run", 1], ["pans", 1]],
     }
 

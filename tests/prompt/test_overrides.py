@@ -26,6 +26,11 @@ def pairs(words):
         "waves flies",
         "FLIES，Waves。",
         "flies\nwaves\n",
+        "- flies\r\n- waves",
+        "1. flies 2. waves",
+        "* **flies**\n* waves",
+        "\ufeffｆｌｉｅｓ, wa\u00adves",
+        '```json\n{“motion_words”: ["flies", "waves"], "sure": true // yes\n}\n```',
         "'flies', “waves”",
         '["flies", "waves"]',
         "['flies', 'waves']",
@@ -42,6 +47,9 @@ def test_a_plain_list_replaces(words):
         (" \n", "runs runs flies pans"),
         ("+waves", "runs runs flies waves pans"),
         ("-pans -runs#1", "runs flies"),
+        ("flies:-1", "flies:-1"),
+        ("flies:0,5, pans", "flies:0.5 pans"),
+        ("-swims", "runs runs flies pans"),
         ("+flies:2", "runs runs flies:2 pans"),
         ("(flies: 1.5), runs:0", "flies:1.5"),
         ("runs#2:3, runs", "runs runs:3"),
@@ -87,7 +95,7 @@ def test_chinese_and_compounds_match_inside_words():
         ("horse>runs", "'horse', which is not in the prompt"),
         ("runs#3", "has 2 of 'runs'"),
         ("runs#0", "Count from #1"),
-        ("runs:-1", "from 0 to 10"),
+        ("runs:-11", "from -10 to 10"),
         ("runs:fast", "Cannot read 'runs:fast'"),
         ("runs " * 1000, "limit is 4,000"),
     ],
@@ -116,4 +124,4 @@ def test_any_text_gives_targets_or_an_error_about_words(words):
     except ValueError as error:
         assert "`words`" in str(error) or "strength" in str(error)
     else:
-        assert all(word in reading.words and strength > 0 for word, strength in reading.targets)
+        assert all(word in reading.words and strength for word, strength in reading.targets)

@@ -3,6 +3,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from motion_guidance.prompt.cleaning import clean
 from motion_guidance.prompt.read import read_prompt
 
 PIECES = """
@@ -18,7 +19,9 @@ prompts = salads | st.text(max_size=60)
 @given(prompts, st.sampled_from(["motion", "count"]), st.booleans())
 def test_every_word_is_a_listed_span_of_the_prompt(text, target, camera):
     reading = read_prompt(text, target, camera=camera)
-    assert all(word.text and text[word.start : word.end] == word.text for word in reading.words)
+    assert all(
+        word.text and word.text in clean(text[word.start : word.end]).text for word in reading.words
+    )
     assert all(a.end <= b.start for a, b in pairwise(reading.words))
     used = [*reading.motion_words, *(word for word, _ in reading.targets)]
     used += [word for count in reading.counts for word in count]

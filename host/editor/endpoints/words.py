@@ -4,13 +4,13 @@ from ....prompt.highlight import pieces
 from ....prompt.overrides.apply import apply_override
 from ....prompt.overrides.toggle import toggled, without_stale
 from ....prompt.reading import Word
-from ....prompt.report import NOTHING_TO_PERTURB, as_lines
+from ....prompt.report import as_lines, notes_on
 from .fields import Answer, Prompt
 
 
 def highlight(prompt: Prompt) -> Answer:
     """If `words` is at fault, the automatic reading comes with the error and a `repair`."""
-    reading = prompt.automatic()
+    reading = automatic = prompt.automatic()
     try:
         reading = apply_override(reading, prompt.target, prompt.words)
     except ValueError as error:
@@ -19,8 +19,11 @@ def highlight(prompt: Prompt) -> Answer:
         except ValueError:
             repair = None
         return {"pieces": pieces(reading), "problem": str(error), "repair": repair}
-    note = NOTHING_TO_PERTURB if prompt.text.strip() and not reading.targets else ""
-    return {"pieces": pieces(reading), "note": note, "summary": as_lines(reading)}
+    note = " ".join(notes_on(reading)) if prompt.text.strip() else ""
+    answer: Answer = {"pieces": pieces(reading), "note": note, "summary": as_lines(reading)}
+    if reading.notices != automatic.notices:
+        return {**answer, "problem": note, "repair": without_stale(automatic, prompt.words)}
+    return answer
 
 
 def toggle(prompt: Prompt, span: tuple[int, int], optional: bool = False) -> Answer:

@@ -61,9 +61,9 @@ def test_a_click_switches_that_word_alone(text, target, clicks):
 @pytest.mark.parametrize(
     ("words", "at", "edited"),
     [
-        ("", 6, "-runs#2"),
-        ("-runs#2", 6, ""),
-        ("-runs", 2, "-runs#2"),
+        ("", 6, "-runs~cat"),
+        ("-runs~cat", 6, ""),
+        ("-runs", 2, "-runs~cat"),
         ("", 1, "+dog"),
         ("+dog", 1, ""),
         ("jumps", 8, "jumps, -jumps"),
@@ -87,7 +87,7 @@ def test_a_word_with_a_question_mark_may_be_absent():
 
 
 def test_stale_words_come_with_a_repair():
-    answer = highlight(Prompt(TWICE, words="-swims, -jumps, +fox>runs"))
+    answer = highlight(Prompt(TWICE, words="+swims, -jumps, +fox>runs"))
     assert "'swims'" in answer["problem"]
     assert answer["repair"] == "-jumps"
     assert highlight(Prompt(TWICE, words="a>>b"))["repair"] is None

@@ -156,9 +156,9 @@ def test_a_bias_that_never_meets_a_block_is_an_error(clip):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_prompt_without_a_subject_cannot_be_planned(clip, method):
-    with pytest.raises(ValueError, match="names no subject"):
-        ksample(box_guidance(wan(), method), marked(clip, "slowly, quietly"), plain(clip))
+def test_a_prompt_with_nothing_to_plan_is_sampled_as_stock(clip, method):
+    conds = marked(clip, "slowly, quietly"), plain(clip)
+    assert ksample(box_guidance(wan(), method), *conds).equal(ksample(wan(), *conds))
 
 
 def test_the_syntax_loss_needs_a_pair(clip):

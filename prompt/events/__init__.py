@@ -1,0 +1,1 @@
+"""When each action happens, from a prompt's order words and timestamps."""
