@@ -244,14 +244,18 @@ def unloaded_model(tiny: Tiny, dtype: torch.dtype, device: torch.device) -> Any:
     return ModelPatcher(config.get_model({}), device, torch.device("cpu"))
 
 
-def random_model(name: str, dtype: torch.dtype = torch.float32) -> Any:
-    model = unloaded_model(TINY[name], dtype, comfy.model_management.get_torch_device())
-    random = torch.Generator().manual_seed(0)
-    # The host's layers leave their weights uninitialised.
-    for key, tensor in model.model.diffusion_model.state_dict().items():
+def randomise(network: torch.nn.Module, seed: int = 0) -> None:
+    """The host's layers leave their weights uninitialised."""
+    random = torch.Generator().manual_seed(seed)
+    for key, tensor in network.state_dict().items():
         values = torch.randn(tensor.shape, generator=random)
         if tensor.ndim > 1:
             tensor.copy_(values * tensor[0].numel() ** -0.5)
         else:
             tensor.copy_(values / 10 + key.endswith(("weight", "scale", "inv_freq")))
+
+
+def random_model(name: str, dtype: torch.dtype = torch.float32) -> Any:
+    model = unloaded_model(TINY[name], dtype, comfy.model_management.get_torch_device())
+    randomise(model.model.diffusion_model)
     return model

@@ -100,6 +100,7 @@ def install(folder: Path) -> None:
     (folder / "custom_nodes/ComfyUI-Motion-Guidance").symlink_to(ROOT)
     (folder / "motion_guidance").symlink_to(ROOT)  # What the miniature's nodes import.
     (folder / "custom_nodes/miniature").symlink_to(ROOT / "miniature/comfy_nodes")
+    (folder / "custom_nodes/stand_ins").symlink_to(ROOT / "harness/stand_ins/comfy_nodes")
     for weights in (ROOT / "miniature").glob("*.safetensors"):
         (folder / "models/diffusion_models" / weights.name).symlink_to(weights)
 

@@ -20,6 +20,9 @@ const WRAPPER =
   "its negative. Give that to a sampler at cfg 7 that ends after a tenth of the steps, and let " +
   "a second one finish with the usual prompts.";
 const NOTHING_FIRST = {
+  causal:
+    "Sampler AR Video reads the prompt once and keeps it for all frames, so no step can be guided. " +
+    "Use a model that samples the whole clip at once.",
   retouch:
     "The sampler starts from an existing clip with `denoise` below 1, where the motion is " +
     "already settled. Guide the graph that makes the clip.",

@@ -91,8 +91,9 @@ function denoiseOf(sampler) {
   return valuesOf(scheduler?.slot >= 0 ? scheduler : sampler, "denoise").denoise;
 }
 
-/** "first", or why a sampler has no say in the motion: "later", "still" or "retouch". */
+/** "first", or why a sampler has no say in the motion: "later", "still", "retouch", "causal". */
 function roleOf(sampler) {
+  if (sourceOf(sampler, "sampler")?.node.type === "SamplerARVideo") return "causal";
   const origin = originOf(sampler);
   if (origin.node !== sampler.node && isSampler(origin)) return "later";
   if (makesStill(origin)) return "still";
