@@ -36,4 +36,5 @@ def joined(readings: Sequence[Reading]) -> Reading:
         values = [getattr(part, field.name) for part in parts]
         stated = next((value for value in values if value != field.default), values[0])
         merged[field.name] = sum(values, ()) if isinstance(stated, tuple) else stated
-    return Reading(**merged | {"text": BETWEEN.join(reading.text for reading in readings)})
+    merged["text"] = BETWEEN.join(reading.text for reading in readings)
+    return Reading(**merged)

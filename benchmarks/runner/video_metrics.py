@@ -10,7 +10,8 @@ import numpy as np
 import torch
 from PIL import Image
 
-from ...media.motion_measures import between_frames, flow, ssim
+from ...media import motion_measures
+from ...media.box_preview import as_image
 from .jobs import Job, Metric, Scores
 from .workflow import batch_size
 
@@ -34,6 +35,11 @@ def read_clips(path: Path, count: int) -> list[Frames]:
 def spaced(frames: Frames) -> list[Image.Image]:
     places = np.linspace(0, len(frames) - 1, min(FRAMES_SEEN, len(frames)))
     return [frames[round(place)] for place in places]
+
+
+def motion(figure: str) -> Measure:
+    """One of Compare Motion's figures."""
+    return lambda frames, _: getattr(motion_measures.measure(as_image([*frames])), figure, None)
 
 
 def dino_change(name: str) -> Measure:
@@ -66,8 +72,8 @@ def clip_alignment(name: str) -> Measure:
 
 
 MEASURES: dict[str, Callable[[str], Measure]] = {
-    "flow": lambda _: lambda frames, _: between_frames(flow, frames),
-    "ssim": lambda _: lambda frames, _: between_frames(ssim, frames),
+    "flow": lambda _: motion("flow"),
+    "ssim": lambda _: motion("ssim"),
     "dino": dino_change,
     "clip": clip_alignment,
 }

@@ -48,7 +48,7 @@ def request_of(clip: Any, *arguments: object) -> Hashable:
 
     def digest(tensor: Tensor) -> object:
         data = tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy()
-        return tensor.shape, blake2b(data).digest()
+        return tensor.shape, blake2b(data.data).digest()
 
     # A video LoRA's loader gives the CLIP a new id for its patches, and no patches.
     patches = clip.patcher.patches_uuid if clip.patcher.patches else None

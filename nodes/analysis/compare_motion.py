@@ -1,39 +1,43 @@
-"""Two clips side by side, with how much each moves."""
+"""Clips next to each other, with how much each moves and which to take."""
 
 import json
-from typing import Any
+from collections.abc import Sequence
 
 from comfy.model_management import throw_exception_if_processing_interrupted
 from comfy.utils import ProgressBar
 from comfy_api.latest import io
-from PIL import Image
+from comfy_execution.graph_utils import ExecutionBlocker
 from torch import Tensor
 
 from ...host.editor.reports import show_on_node
-from ...media.motion_measures import SMALLEST_SIDE, between_frames, flow, ssim
-from ...media.side_by_side import frames_of, side_by_side
+from ...media.comparison import MOST_CLIPS, Comparison
+from ...media.motion_measures import SMALLEST_SIDE
 from ..common import CATEGORY
 from ..schema import Panel, node_schema
 
-
-def measured(frames: list[Image.Image], progress: Any) -> dict[str, Any]:
-    def advance() -> None:
-        throw_exception_if_processing_interrupted()
-        progress.update(1)
-
-    return {
-        "flow": between_frames(flow, frames, advance),
-        "ssim": between_frames(ssim, frames),
-        "frames": len(frames),
-        "width": frames[0].width,
-        "height": frames[0].height,
-    }
+NO_AMOUNT = (
+    "Compare Motion has no amount to suggest. Connect Motion Sweep, with two amounts or more, to "
+    "its `amounts` input."
+)
 
 
-def figures(result: dict[str, Any]) -> str:
-    if result["frames"] == 1:
-        return "One frame, so no motion"
-    return f"FLOW {result['flow']:.2f}   SSIM {result['ssim']:.3f}"
+def check_clips(named: list[tuple[str, Tensor]]) -> None:
+    if len(named) > MOST_CLIPS:
+        raise ValueError(f"There are {len(named)} clips. Compare at most {MOST_CLIPS} at a time.")
+    height = min(clip.shape[1] for _, clip in named)
+    for name, clip in sorted(named, key=lambda item: item[1].shape[1]):
+        count, rows, columns = clip.shape[:3]
+        if not count or min(rows, columns * height / max(rows, 1)) < SMALLEST_SIDE:
+            raise ValueError(
+                f"{name} has {count} frames of {columns}x{rows}. Connect decoded frames of at "
+                f"least {SMALLEST_SIDE} pixels a side."
+            )
+
+
+def labels_for(clips: Sequence[Tensor], labels: Sequence[str]) -> list[str]:
+    if len(labels) == len(clips):
+        return list(labels)
+    return [f"{labels[0]} {number}" for number in range(1, len(clips) + 1)]
 
 
 class CompareMotion(io.ComfyNode):
@@ -43,43 +47,63 @@ class CompareMotion(io.ComfyNode):
             node_id="MotionGuidance_CompareMotion",
             display_name="Compare Motion",
             category=CATEGORY,
-            description="Puts two clips side by side and measures how much each moves: FLOW "
-            "(pixels a frame) and the SSIM of adjacent frames (lower is more change).",
+            description="Puts two clips, or a sweep's, in a grid. It measures the subjects' motion "
+            "apart from the camera's, and suggests the amount with the most motion and no damage.",
             is_output_node=True,
-            aliases=["side by side", "A/B test", "optical flow", "SSIM", "motion score"],
-            panel=Panel("report", "each clip's figures"),
+            is_input_list=True,
+            aliases=["side by side", "A/B test", "optical flow", "SSIM", "motion score", "grid"],
+            panel=Panel("report", "each clip's figures, and a sweep's best amount"),
             inputs=[
-                io.Image.Input("clip_a", tooltip="The frames of the left clip, from VAE Decode."),
-                io.Image.Input("clip_b", tooltip="The frames of the right clip, from VAE Decode."),
-                io.String.Input("label_a", default="plain", tooltip="Shown above the left clip."),
-                io.String.Input("label_b", default="guided", tooltip="Shown above the right clip."),
+                io.Image.Input(
+                    "clip_a", tooltip="From VAE Decode: the plain clip, or all of a sweep's clips."
+                ),
+                io.Image.Input("clip_b", optional=True, tooltip="A clip to compare with it."),
+                io.String.Input("label_a", default="plain", tooltip="Shown above clip_a."),
+                io.String.Input("label_b", default="guided", tooltip="Shown above clip_b."),
+                io.Float.Input(
+                    "amounts",
+                    optional=True,
+                    force_input=True,
+                    tooltip="From Motion Sweep. They label the clips of clip_a.",
+                ),
             ],
             outputs=[
-                io.Image.Output(display_name="frames", tooltip="Both clips, for Create Video."),
+                io.Image.Output(display_name="frames", tooltip="The grid, for Create Video."),
                 io.String.Output(display_name="figures", tooltip="Each clip's figures, as JSON."),
+                io.Image.Output(display_name="curve", tooltip="Motion against damage."),
+                io.Float.Output(display_name="amount", tooltip="The suggested one of `amounts`."),
             ],
         )
 
     @classmethod
-    def execute(cls, clip_a: Tensor, clip_b: Tensor, label_a: str, label_b: str) -> io.NodeOutput:
-        # FLOW is in pixels, so it compares only at one scale.
-        height = min(clip_a.shape[1], clip_b.shape[1])
-        named = {"clip_a": clip_a, "clip_b": clip_b}
-        for name, clip in sorted(named.items(), key=lambda item: item[1].shape[1]):
-            count, rows, columns = clip.shape[:3]
-            if not count or min(rows, columns * height / max(rows, 1)) < SMALLEST_SIDE:
-                raise ValueError(
-                    f"{name} has {count} frames of {columns}x{rows}. Connect decoded frames of at "
-                    f"least {SMALLEST_SIDE} pixels a side."
-                )
-        clips, labels = [frames_of(clip, height) for clip in (clip_a, clip_b)], (label_a, label_b)
-        progress = ProgressBar(len(clip_a) + len(clip_b) - 2)
-        a, b = (measured(frames, progress) for frames in clips)
-        summary = f"{label_a}: {figures(a)}\n{label_b}: {figures(b)}"
-        show_on_node(summary)
-        report = {"a": {"label": label_a, **a}, "b": {"label": label_b, **b}}
+    def execute(
+        cls,
+        clip_a: list[Tensor],
+        label_a: list[str],
+        label_b: list[str],
+        clip_b: Sequence[Tensor] = (),
+        amounts: Sequence[float] = (),
+    ) -> io.NodeOutput:
+        if amounts and len(amounts) != len(clip_a):
+            raise ValueError(
+                f"There are {len(amounts)} amounts and {len(clip_a)} clips on clip_a. Connect the "
+                "same Motion Sweep to Motion Amount's `amount`, and that run's VAE Decode here."
+            )
+        check_clips([("clip_a", clip) for clip in clip_a] + [("clip_b", clip) for clip in clip_b])
+        clips = [*clip_a, *clip_b]
+        labels = [f"amount {amount:g}" for amount in amounts] or labels_for(clip_a, label_a)
+        progress = ProgressBar(sum(len(clip) - 1 for clip in clips))
+
+        def advance(pairs: int) -> None:
+            throw_exception_if_processing_interrupted()
+            progress.update(pairs)
+
+        found = Comparison(clips, labels + labels_for(clip_b, label_b), amounts, advance)
+        show_on_node(found.summary())
         return io.NodeOutput(
-            side_by_side(clips, labels, (figures(a), figures(b))),
-            json.dumps(report, ensure_ascii=False),
-            ui={"text": [summary]},
+            found.grid(),
+            json.dumps(found.figures(), ensure_ascii=False),
+            found.curve(),
+            ExecutionBlocker(NO_AMOUNT) if found.amount is None else found.amount,
+            ui={"text": [found.summary()]},
         )

@@ -10,6 +10,8 @@ from .. import inputs
 from ..common import CATEGORY
 from ..schema import Panel, node_schema
 
+LOWEST_AMOUNT, HIGHEST_AMOUNT = -1.0, 3.0
+
 
 class MotionAmount(io.ComfyNode):
     @classmethod
@@ -45,8 +47,8 @@ class MotionAmount(io.ComfyNode):
                 io.Float.Input(
                     "amount",
                     default=1.0,
-                    min=-1.0,
-                    max=3.0,
+                    min=LOWEST_AMOUNT,
+                    max=HIGHEST_AMOUNT,
                     step=0.05,
                     tooltip="How much the subjects move. 0 is stock, 1 clearly more, and 3 the "
                     "most. Below 0 is calmer. Lower it if shapes warp.",

@@ -4,7 +4,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from motion_guidance.media import side_by_side
+from motion_guidance.media import clip_grid
 from motion_guidance.nodes.analysis.compare_motion import CompareMotion
 
 
@@ -17,7 +17,7 @@ def pan(right, down=0, frames=3, height=48, width=64):
 
 
 def compare(a, b, label_a="plain", label_b="guided"):
-    video, report = CompareMotion.execute(a, b, label_a, label_b).result
+    video, report = CompareMotion.execute([a], [label_a], [label_b], [b]).result[:2]
     return video, *json.loads(report).values()
 
 
@@ -60,7 +60,7 @@ def test_chinese_labels_are_drawn_or_left_out_but_never_empty_boxes(monkeypatch)
     other, _, _ = compare(clip, clip, "引导")
     assert a["label"] == "原始"
     assert torch.equal(one, other) == torch.equal(one, bare)
-    monkeypatch.setattr(side_by_side, "FONTS_WITH_CHINESE", ("absent.ttc",))
+    monkeypatch.setattr(clip_grid, "FONTS_WITH_CHINESE", ("absent.ttc",))
     assert torch.equal(compare(clip, clip, "原始")[0], bare)
     assert not torch.equal(compare(clip, clip, "two\nlines")[0], bare)
 
@@ -69,3 +69,62 @@ def test_chinese_labels_are_drawn_or_left_out_but_never_empty_boxes(monkeypatch)
 def test_a_clip_that_is_too_small_is_refused(shape):
     with pytest.raises(ValueError, match=r"clip_b has .* at least 7 pixels"):
         compare(pan(1), torch.zeros(shape))
+
+
+def scene(speed, pan_speed=0, gain=1.0):
+    """A textured square that moves over a ground that may pan."""
+    clip = pan(pan_speed, height=96, width=128, frames=4).clone()
+    subject = pan(0, height=64, width=64, frames=1)[0, :32, :32].flip(0, 2)
+    for index, frame in enumerate(clip):
+        frame[32:64, 30 + index * speed :][:, :32] = subject
+    return ((clip - 0.5) * gain + 0.5).clamp(0, 1)
+
+
+def sweep(clips):
+    output = CompareMotion.execute(list(clips.values()), ["a"], ["b"], amounts=list(clips))
+    return output, json.loads(output.args[1])
+
+
+def test_a_sweep_suggests_the_most_motion_that_is_neither_a_pan_nor_burnt():
+    clips = {3: scene(8, gain=1.8), 1: scene(4), 0: scene(1), 0.5: scene(2), 2: scene(-3, 3)}
+    output, figures = sweep(clips)
+    grid, _, curve, amount = output.args
+    assert amount == figures["suggested"]["amount"] == 1
+    assert "amount 3 moves more, but its damage" in figures["suggested"]["reason"]
+    assert output.ui["text"][0].startswith("Suggested: amount 1, as the subjects move")
+    assert [figures[letter]["amount"] for letter in "abcde"] == list(clips)
+    assert (figures["c"]["damage"], figures["e"]["camera"]) == pytest.approx((0, 3), abs=0.2)
+    # Three columns and two rows, each clip at twice its size.
+    assert torch.allclose(grid[:, -192::2, 260:516:2], clips[2])
+    assert curve.shape == (1, 400, 640, 3)
+
+
+@pytest.mark.parametrize(
+    ("clips", "amount", "reason"),
+    [
+        ({0: scene(2), 1: scene(2), -1: scene(0)}, 0, "no other clip adds"),
+        ({0: scene(0), 1: scene(4), 2: scene(4)}, 1, "they do not; stronger ones add little"),
+        ({0: scene(1), 1: scene(3)}, 1, "a higher amount may do better"),
+    ],
+)
+def test_the_reason_fits_the_curve(clips, amount, reason):
+    suggested = sweep(clips)[1]["suggested"]
+    assert suggested["amount"] == amount
+    assert reason in suggested["reason"]
+
+
+def test_a_sweep_that_does_not_reach_the_sampler_is_refused():
+    with pytest.raises(ValueError, match="3 amounts and 1 clips"):
+        CompareMotion.execute([scene(1)], ["a"], ["b"], amounts=[0, 1, 2])
+
+
+def test_without_a_sweep_no_amount_is_passed_on(server):
+    size = {"width": 16, "height": 16, "batch_size": 2, "color": 0}
+    inputs = {"clip_a": ["clip", 0], "label_a": "a", "label_b": "b"}
+    graph = {
+        "clip": {"class_type": "EmptyImage", "inputs": size},
+        "compare": {"class_type": "MotionGuidance_CompareMotion", "inputs": inputs},
+    }
+    assert server.run(graph)["compare"]["text"][0].startswith("a: subjects 0.00")
+    graph["use"] = {"class_type": "PreviewAny", "inputs": {"source": ["compare", 3]}}
+    assert "use" not in server.run(graph)
