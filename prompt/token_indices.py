@@ -1,15 +1,12 @@
 """Which tokens each word of a prompt became, found by aligning the letters of both."""
 
 import codecs
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from .markup import EMBEDDING, WEIGHT, blank
 from .reading import Word
-
-WEIGHT = re.compile(r":\s*[-+]?[\d.]+\s*\)")
-EMBEDDING = re.compile(r"(?<![^\s()])embedding:\s*[^\s()<\[]+")
 
 
 def letters(text: str) -> str:
@@ -22,8 +19,7 @@ def prompt_letters(
     text: str, reads_weights: bool, reads_embeddings: bool
 ) -> Iterator[tuple[str, int]]:
     """Each letter that the encoder reads, with its position in the prompt."""
-    for markup in [WEIGHT] * reads_weights + [EMBEDDING] * reads_embeddings:
-        text = markup.sub(lambda match: " " * len(match[0]), text)
+    text = blank(text, *[WEIGHT] * reads_weights, *[EMBEDDING] * reads_embeddings)
     for position, character in enumerate(text):
         for letter in letters(character):
             yield letter, position

@@ -26,6 +26,7 @@ RUN_TIME = (
     "media/",
     "nodes/",
     "prompt/",
+    "requirements.txt",
     "web/",
     "workflows/",
 )
@@ -128,6 +129,7 @@ def test_comfyui_reads_the_registry_fields(clone):
     config = extract_node_configuration(clone)
     assert re.fullmatch(r"[a-z][a-z0-9-]*", config.project.name)
     assert re.fullmatch(r"\d+\.\d+\.\d+", config.project.version)
+    assert config.project.dependencies == (clone / "requirements.txt").read_text().split()
     assert config.project.description and config.project.license.text
     assert config.project.supported_comfyui_version and config.tool_comfy.display_name
 
@@ -141,7 +143,7 @@ def test_the_registry_archive_leaves_out_development_files(clone):
     # The registry's packer takes the tracked files, less those that .comfyignore matches.
     ignored = git(clone, "ls-files", "--cached", "--ignored", "--exclude-from=.comfyignore")
     archive = set(git(clone, "ls-files")) - set(ignored)
-    assert run_time_files(clone) | {"pyproject.toml", "requirements.txt", "LICENSE"} <= archive
+    assert run_time_files(clone) | {"pyproject.toml", "LICENSE"} <= archive
     assert not [name for name in archive if name.startswith(DEVELOPMENT)]
 
 

@@ -12,6 +12,8 @@ from typing import Any
 from aiohttp import web
 from pydantic import ValidationError, validate_call
 
+from ..requirements import require_packages
+
 PREFIX = "/motion_guidance"
 MAX_BYTES = 8_000_000
 PACK = Path(__file__).parents[2]
@@ -65,6 +67,7 @@ def _checked(function: Callable[..., object]) -> Callable[..., object]:
 
 def answer(function: Callable[..., object], body: bytes) -> web.Response:
     try:
+        require_packages()
         fields = json.loads(body)
         if not isinstance(fields, dict):
             raise ValueError("The request must be a JSON object.")
@@ -72,6 +75,6 @@ def answer(function: Callable[..., object], body: bytes) -> web.Response:
     except ValidationError as error:
         first = error.errors()[0]
         message = f"`{'.'.join(map(str, first['loc']))}`: {first['msg']}."
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, ModuleNotFoundError) as error:
         message = str(error)
     return web.json_response({"error": message}, status=400)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
+from ..requirements import require_packages
 from .cache import cached
 from .connector import Connector, connectors_run_by
 from .encoded_prompt import EncodedPrompt, fingerprint_of
@@ -22,7 +23,9 @@ from .word_choice import WordChoice
 Encoded = tuple[Conditioning, list[Connector]]
 
 
-def require_clip(clip: Any) -> None:
+def check_ready(clip: Any) -> None:
+    """A word node runs before all that needs words, so a job that cannot work ends there."""
+    require_packages()
     if clip is None:
         raise ValueError(
             "The clip input is empty: this checkpoint holds no text encoder. Load one with "

@@ -7,7 +7,7 @@ from comfy_api.latest import io, ui
 
 from ...host.editor.reports import show_on_node
 from ...host.text.cache import cached
-from ...host.text.encoding import encode, require_clip
+from ...host.text.encoding import check_ready, encode
 from ...host.text.marked_prompt import marks_in
 from ...host.text.marking_clip import unmarked
 from ...host.text.word_choice import WordChoice
@@ -71,7 +71,7 @@ class MotionTokenExtract(io.ComfyNode):
         language_model: LanguageModel | None = None,
     ) -> io.NodeOutput:
         show_on_node("", prompt=text)  # If this run fails, the panel shows its prompt.
-        require_clip(clip)
+        check_ready(clip)
         reply = None
         if language_model:
             read_prompt(text)  # A prompt that is too long is refused before the model runs.

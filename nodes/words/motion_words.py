@@ -4,7 +4,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
-from ...host.text.encoding import require_clip
+from ...host.text.encoding import check_ready
 from ...host.text.marking_clip import marking
 from ...host.text.word_choice import WordChoice
 from ...prompt.overrides.apply import Target
@@ -41,7 +41,7 @@ class MotionWords(io.ComfyNode):
     def execute(
         cls, clip: Any, target: Target = "motion", words: str = "", camera_words: bool = True
     ) -> io.NodeOutput:
-        require_clip(clip)
+        check_ready(clip)
         parse_entries(words)  # Bad syntax is this node's error, and not a sampler's.
         show = inputs.report_here()
         choice = WordChoice(target, words, camera_words)
