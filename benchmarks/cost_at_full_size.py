@@ -38,6 +38,8 @@ GRADIENT, PAPER = BoxGuidance("gradient", layout=LAYOUT), BoxGuidance("paper", l
 
 @dataclass(frozen=True)
 class Size:
+    """A real Wan, and the card that people run it on."""
+
     sizes: dict[str, int]
     dtype: torch.dtype
     card_gib: int

@@ -42,6 +42,8 @@ MOTION: dict[str, tuple[Schedule, Variant]] = {
 
 @dataclass(frozen=True)
 class Case:
+    """A model and what it samples."""
+
     model: Any
     prompt: tuple[Conditioning, Conditioning]
     layout: Layout
@@ -59,6 +61,8 @@ def now() -> float:
 
 @dataclass
 class Timer:
+    """Adds up the time and the calls of the functions that it wraps."""
+
     seconds: float = 0.0
     calls: int = 0
 

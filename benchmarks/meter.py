@@ -29,6 +29,8 @@ class Meter(TorchDispatchMode):
     def __init__(self) -> None:
         super().__init__()
         self.operations = 0
+        self.largest = 0
+        """The most elements in one tensor."""
         self.live: Counter[str] = Counter()
         self.peak: Counter[str] = Counter()
 
@@ -58,6 +60,7 @@ class Meter(TorchDispatchMode):
 
     def hold(self, tensor: Tensor) -> None:
         storage, device = tensor.untyped_storage(), tensor.device.type
+        self.largest = max(self.largest, tensor.numel())
         self.live[device] += storage.nbytes()
         self.peak[device] = max(self.peak[device], self.live[device])
         weakref.finalize(storage, self.live.subtract, {device: storage.nbytes()})

@@ -45,6 +45,8 @@ def retention(older: Tensor, before: Tensor, predictions: list[Tensor], after: T
 
 
 class CarriedMove:
+    """What is left of our moves, as an offset on each latent that the sampler hands the model."""
+
     def __init__(self) -> None:
         self.offset: Tensor | None = None
         self.older_offset: Tensor | float = 0.0

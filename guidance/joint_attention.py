@@ -4,14 +4,20 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-
-def among_keys(rows: Tensor, start: int, keys: int) -> Tensor:
-    """[row, ...] of the text as [key, ...], with 0 elsewhere and without rows beyond the end."""
-    return F.pad(rows, (0, 0, start, keys - start - len(rows)))
+from .chunked_attention import chunked_attention
 
 
-def joint_word_attention(q: Tensor, k: Tensor, mask: Tensor | None, selector: Tensor) -> Tensor:
+def among_keys(text: Tensor, start: int, keys: int) -> Tensor:
+    """[text token, word] as [key, word], with 0 elsewhere and without tokens beyond the end."""
+    return F.pad(text, (0, 0, start, keys - start - len(text)))
+
+
+def joint_word_attention(
+    q: Tensor, k: Tensor, mask: Tensor | None, selector: Tensor, is_fused: bool
+) -> Tensor:
     """Attention [batch, word, token], mean of heads: the output when the values are `selector`."""
+    if not is_fused:
+        return chunked_attention(q, k, selector.expand(*k.shape[:3], -1), mask).mean(1).mT
     # One word's share of so many keys, and the gradient on it, do not fit fp16's range.
     dtype = selector.dtype if q.dtype == torch.float16 else q.dtype
     q, k = q.to(dtype), k.to(dtype)

@@ -13,10 +13,10 @@ KEY_ALIGNMENT = 8
 
 
 def fold_padding(text: Tensor) -> Tensor:
-    """The logit bias with which the first few rows of `text` [batch, row, width] act as all of it.
+    """The logit bias with which the first few tokens of `text` [batch, token, width] act as all.
 
-    Identical rows at the end give identical keys and values, so n of them equal one whose logit is
-    raised by log n. The length of the result is the number of rows to keep.
+    Identical tokens at the end give identical keys and values, so n of them equal one whose logit
+    is raised by log n. The length of the result is the number of tokens to keep.
     """
     rows = text.shape[1]
     differing = (text != text[:, -1:]).any(-1).any(0).nonzero()
@@ -27,7 +27,7 @@ def fold_padding(text: Tensor) -> Tensor:
 
 
 def word_selector(rows_of_words: Sequence[Sequence[int]], rows: int) -> Tensor:
-    """[row, word], with 1 where the row is a piece of the word."""
+    """[text token, word], with 1 where the token is a piece of the word."""
     selector = torch.zeros(rows, len(rows_of_words))
     for word, pieces in enumerate(rows_of_words):
         selector[list(pieces), word] = 1

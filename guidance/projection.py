@@ -23,6 +23,6 @@ def project(push: Tensor, prediction: Tensor) -> Tensor:
     gram = P @ P.mT
     diagonal = gram.diagonal(dim1=-2, dim2=-1)
     diagonal += RIDGE * diagonal.mean(-1, keepdim=True) + 1e-12
-    # `solve` would wait for the GPU, to check a matrix that cannot be singular.
-    mix = torch.linalg.solve_ex(gram, P @ D.mT).result
+    # The system is only channels x channels, and older Apple GPUs have no solver.
+    mix = torch.linalg.solve_ex(gram.cpu(), (P @ D.mT).cpu()).result.to(D.device)
     return (D - mix.mT @ P).view_as(push).to(push.dtype)

@@ -20,6 +20,8 @@ UNUSED_REQUIREMENT = "comfyui-workflow-templates"
 
 @dataclass(frozen=True)
 class Carrier:
+    """A package on PyPI that holds a copy of ComfyUI in `folder`."""
+
     requirement: str
     pip_format: str
     folder: str

@@ -17,6 +17,8 @@ POOLED_WIDTH = 8
 
 @dataclass(frozen=True)
 class Tiny:
+    """How to build a family's network, and a latent for it."""
+
     config: str
     """Its class in `comfy.supported_models`."""
     sizes: dict[str, Any]

@@ -7,16 +7,14 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from comfy.ldm.modules.attention import attention_pytorch
 from torch import Tensor
 
 from ...guidance.key_bias import Attention, by_head
 from ..families.family import Block
 from ..scoped import replaced
+from .kernels import Backend, takes_masks, with_masks
 
 OVERRIDE = "optimized_attention_override"
-# The host's kernels that take a mask at little cost, and tell no log-sum-exp.
-MASK_KERNELS = ("attention_basic", "attention_split", "attention_sub_quad", "attention_xformers")
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,26 @@ class TextAttention:
     k: Tensor
     v: Tensor
     mask: Tensor | None
-    stock: Attention
-    """The kernel that would have run, with any other node's override."""
-    masked: Attention
-    """The host's kernel or, where that takes no mask, as Sage and flash do not, PyTorch's."""
-    takes_masks: bool
-    """Whether those two are one of `MASK_KERNELS`."""
+    backend: Backend
+    """The kernel that the host chose."""
+    override: Callable[..., Tensor] | None
+    """What another node has put around it."""
+    more: dict[str, Any]
+    """The call's other arguments."""
+
+    @property
+    def stock(self) -> Attention:
+        """What would have run."""
+        return on_heads(self.backend, self.override, self.more)
+
+    @property
+    def masked(self) -> Attention:
+        """The nearest to it that takes a mask."""
+        return on_heads(with_masks(self.backend), None, self.more)
+
+    @property
+    def takes_masks(self) -> bool:
+        return not self.override and takes_masks(self.backend)
 
     def of(self, clips: range) -> "TextAttention":
         """Views of the part that is for `clips`."""
@@ -88,8 +100,11 @@ def key_mask(mask: Tensor, batch: int) -> Tensor:
     return mask.reshape(len(mask), 1, 1, -1).expand(batch, -1, -1, -1)
 
 
-def on_heads(kernel: Callable[..., Tensor], **more: Any) -> Attention:
+def on_heads(
+    backend: Backend, override: Callable[..., Tensor] | None, more: dict[str, Any]
+) -> Attention:
     """One of the host's attention functions, in the layout of `TextAttention`."""
+    kernel = partial(override, backend) if override else backend
     return lambda q, k, v, mask: kernel(q, k, v, q.shape[1], mask=mask, skip_reshape=True, **more)
 
 
@@ -103,7 +118,7 @@ def watched(block: Block, batch: int, attend: Attend) -> Callable[..., Tensor]:
         asked: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
 
         def override(
-            backend: Any,
+            backend: Backend,
             q: Tensor,
             k: Tensor,
             v: Tensor,
@@ -121,17 +136,13 @@ def watched(block: Block, batch: int, attend: Attend) -> Callable[..., Tensor]:
                 clips, asked[id(q)] = range(clips.stop, clips.stop + len(q)), q
             if not skip_reshape:
                 q, k, v = (by_head(x, heads) for x in (q, k, v))
-            stock = on_heads(partial(previous, backend) if previous else backend, **more)
             if not is_on_text:
-                output = stock(q, k, v, mask)
+                output = on_heads(backend, previous, more)(q, k, v, mask)
             elif clips.stop > batch:
                 raise foreign_attention(f"attended with a batch of {clips.stop} instead of {batch}")
             else:
-                takes_masks = backend.__name__ in MASK_KERNELS
-                masked = on_heads(backend if takes_masks else attention_pytorch, **more)
                 mask = None if mask is None else key_mask(mask, len(q))
-                is_plain = takes_masks and not previous
-                output = attend(TextAttention(block, clips, q, k, v, mask, stock, masked, is_plain))
+                output = attend(TextAttention(block, clips, q, k, v, mask, backend, previous, more))
             return by_head(output, heads) if skip_output_reshape else output
 
         options = {**transformer_options, OVERRIDE: override}

@@ -9,7 +9,6 @@ from typing import Any
 
 import comfy.model_management
 import torch
-from comfy.ldm.modules.attention import attention_pytorch
 from comfy.samplers import calc_cond_batch
 from torch import Tensor
 
@@ -29,6 +28,7 @@ from ..scoped import replaced
 from ..text.marked_prompt import Cond
 from .guided_prompt import GuidedPrompt
 from .intercept import OVERRIDE, TextAttention, intercepted
+from .kernels import is_fused, with_backward
 
 Loss = Callable[[Tensor], Tensor]
 # The backward pass is scaled so that the largest gradient on a logit has this size. The first
@@ -44,7 +44,7 @@ def plain_options(options: dict[str, Any]) -> dict[str, Any]:
     """Without caches, compilation, extra devices, or attention kernels that have no backward."""
     kept = dict(options["transformer_options"])
     kept["wrappers"] = wrappers_for_gradient(kept.get("wrappers", {}))
-    kept[OVERRIDE] = lambda _, *args, **kwargs: attention_pytorch(*args, **kwargs)
+    kept[OVERRIDE] = with_backward
     return {"transformer_options": kept}
 
 
@@ -85,6 +85,8 @@ def through_host(forward: Callable[..., Any]) -> Callable[..., Any]:
 
 @dataclass
 class MapPass:
+    """Takes a prompt's attention maps from the blocks at `depths`, or a gradient through them."""
+
     family: Family
     prompt: GuidedPrompt
     depths: Sequence[int]
@@ -108,7 +110,9 @@ class MapPass:
                 # Between the blocks too: a ControlNet adds to a U-Net's skip connections in place.
                 with recording(), saving_copies() if self.family.works_in_place else nullcontext():
                     maps = self.forward(z, timestep, options)
-                loss = loss_of(maps.mean(0))
+                # The loss's boxes were made in inference mode, like every other constant.
+                with recording():
+                    loss = loss_of(maps.mean(0))
                 if not loss.isfinite().all():
                     break
                 if not loss.any():
@@ -137,7 +141,7 @@ class MapPass:
         return self.prompt.grid.unflatten(torch.stack(taken))
 
     def folded_cond(self) -> Cond:
-        """The cond without the rows that `attend` would drop, so that no block projects them."""
+        """The cond without the tokens that `attend` would drop, so that no block projects them."""
         cond = self.prompt.cond
         # An earlier call may be on the text too, as in I2V without CLIP vision, and has no bias.
         if any(block.calls > 1 for block in self.family.blocks()):
@@ -158,7 +162,8 @@ class MapPass:
             take = partial(as_one_operation(word_attention), *flat, q.shape[1], bias, selector)
         else:
             selector = among_keys(selector, grid.text_start, k.shape[2])
-            take = partial(as_one_operation(joint_word_attention), q, k, mask, selector)
+            maps_of = as_one_operation(joint_word_attention)
+            take = partial(maps_of, q, k, mask, selector, is_fused(call.backend))
         if call.block.depth in self.depths:
             self.heads = q.shape[1]
             maps = take()

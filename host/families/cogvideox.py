@@ -12,6 +12,8 @@ from .family import Block, Family, in_order, length_of
 
 
 class CogVideoX(Family):
+    """Finds the video after the text, with two latent frames to a token in version 1.5."""
+
     name = "CogVideoX"
     host_classes = ("CogVideoX",)
     # The paper gives no length for this delay: 3 of 50 steps is our choice.

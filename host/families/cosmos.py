@@ -6,6 +6,8 @@ from .family import Block, Family, in_order
 
 
 class Cosmos(Family):
+    """Finds the text attention in the second of each block's three parts."""
+
     name = "Cosmos 1"
     host_classes = ("CosmosVideo",)
     frame_stride = 8
@@ -17,6 +19,8 @@ class Cosmos(Family):
 
 
 class CosmosPredict2(Family):
+    """Finds the text attention in a plain stack of blocks."""
+
     name = "Cosmos Predict2"
     host_classes = ("CosmosPredict2",)
     frame_rate = 16

@@ -20,6 +20,8 @@ from ..text.marked_prompt import Cond
 
 @dataclass(frozen=True)
 class Block:
+    """One of a network's transformer blocks, and where in it the text is attended to."""
+
     module: torch.nn.Module
     text_attention: torch.nn.Module
     calls: int
@@ -40,11 +42,13 @@ def packed_shapes(cond: Cond) -> list[torch.Size]:
 
 
 def length_of(cond: Cond, name: str) -> int:
-    """The rows in one of the model's inputs, which may be absent."""
+    """The tokens in one of the model's inputs, which may be absent."""
     return cond["model_conds"][name].cond.shape[1] if name in cond["model_conds"] else 0
 
 
 class Family(ABC):
+    """Tells the methods where one kind of network keeps its blocks, its text and its video."""
+
     name: ClassVar[str]
     host_classes: ClassVar[tuple[str, ...]]
     """In `comfy.model_base`, by name, because an older host lacks some."""
@@ -56,7 +60,7 @@ class Family(ABC):
     frame_rate: ClassVar[float] = 24
     """Video frames a second that the model was made for."""
     folds_padding: ClassVar[bool] = False
-    """Whether identical rows of text stay identical keys, so that one can stand for all."""
+    """Whether identical text tokens stay identical keys, so that one can stand for all."""
     works_in_place: ClassVar[bool] = False
     """Whether blocks overwrite their inputs, or values that a backward pass needs."""
     follows_windows: ClassVar[bool] = False

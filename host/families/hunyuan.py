@@ -12,6 +12,8 @@ from .family import Block, Family, in_order, length_of
 
 
 class HunyuanVideo(Family):
+    """Finds the prompt and the video among the vision, glyph and reference tokens."""
+
     name = "HunyuanVideo 1.0"
     host_classes = ("HunyuanVideo",)
     works_in_place = True
@@ -40,6 +42,8 @@ class HunyuanVideo(Family):
 
 
 class HunyuanVideo15(HunyuanVideo):
+    """Does the same with a token for each latent cell."""
+
     name = "HunyuanVideo 1.5"
     host_classes = ("HunyuanVideo15",)
     patch = 1

@@ -6,6 +6,8 @@ from .family import Block, Family, in_order
 
 
 class Kandinsky(Family):
+    """Finds the text attention in the visual blocks, which follow the text's own."""
+
     name = "Kandinsky 5"
     host_classes = ("Kandinsky5",)
 

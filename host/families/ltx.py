@@ -14,6 +14,8 @@ from .family import Block, Family, in_order
 
 
 class LTXVideo(Family):
+    """Finds the video before any guide frames that are appended to the latent."""
+
     name = "LTX-Video"
     host_classes = ("LTXV",)
     patch = 1
@@ -32,11 +34,13 @@ class LTXVideo(Family):
 
 
 class LTX2(LTXVideo):
+    """Does the same beside audio, and changes the text before the connector."""
+
     name = "LTX-2"
     host_classes = ("LTXAV",)
 
     def changed_text(self, cond: Cond, change: Callable[[Tensor], Tensor]) -> dict[str, Any]:
-        """The connector spreads each word over all rows, so the change comes before it."""
+        """The connector spreads each word over all tokens, so the change comes before it."""
         text = cond["model_conds"]["c_crossattn"]
         connected = self.model.diffusion_model.preprocess_text_embeds(
             change(cond["cross_attn"]).to(text.cond.device, self.model.get_dtype_inference()),

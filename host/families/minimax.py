@@ -14,12 +14,14 @@ from .family import Block, Family, in_order
 
 
 class MiniMax(Family):
+    """Finds the video at the end of the sequence, and changes the text before the refiner."""
+
     name = "MiniMax H3"
     host_classes = ("MiniMaxH3",)
     no_gradient = "ComfyUI's fused rotary embedding for it has no backward pass"
 
     def changed_text(self, cond: Cond, change: Callable[[Tensor], Tensor]) -> dict[str, Any]:
-        """The token refiner spreads each word over all rows, so the change comes before it."""
+        """The token refiner spreads each word over all tokens, so the change comes before it."""
         text, payload = (cond["model_conds"][key] for key in ("c_crossattn", "minimax_payload"))
         refined = self.model.diffusion_model.preprocess_text_embeds(
             change(cond["cross_attn"]).to(text.cond.device, self.model.get_dtype_inference())

@@ -13,6 +13,8 @@ from .family import Block, Family, in_order
 
 
 class Mochi(Family):
+    """Finds the text after the video."""
+
     name = "Mochi"
     host_classes = ("GenmoMochi",)
     frame_stride = 6

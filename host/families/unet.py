@@ -60,6 +60,8 @@ class UNetGrid(TokenGrid):
 
 
 class UNet(Family):
+    """Finds the text attention at every resolution, and AnimateDiff's frames in the batch."""
+
     name = "SD1.5 and SDXL"
     patch = 4
     frame_stride = 1

@@ -18,6 +18,8 @@ GUIDABLE = ("WanModel", "VaceWanModel", "CameraWanModel")
 
 
 class Wan(Family):
+    """Finds the text attention in the main and VACE blocks, and the video after any references."""
+
     name = "Wan 2.1 and 2.2"
     host_classes = ("WAN21",)
     folds_padding = True

@@ -6,6 +6,7 @@ weights as usual. Only operations on tensors that depend on the latent leave it 
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import comfy.model_management
@@ -46,6 +47,8 @@ def owned(value: Any) -> Any:
 
 
 class RecordTraced(TorchFunctionMode):
+    """Leaves inference mode for each operation on a traced tensor, with copies of its constants."""
+
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
         if func is torch.zeros:
@@ -76,7 +79,7 @@ def as_one_operation(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def differentiable_kernels(network: torch.nn.Module) -> Iterator[None]:
-    """Turn off the fused rotary embedding and the quantised products, which have no backward."""
+    """Turn off the fused rotary embedding and the fast products, which have no backward pass."""
     with ExitStack() as stack:
         stack.enter_context(replaced(comfy.model_management, in_training=True))
         stack.enter_context(replaced(comfy.ops, fp8_linear=lambda *_: None))
@@ -86,7 +89,18 @@ def differentiable_kernels(network: torch.nn.Module) -> Iterator[None]:
         for module in network.modules():
             if getattr(module, "layout_type", None):
                 stack.enter_context(replaced(module, comfy_force_cast_weights=True))
+            if any(kind.__name__ == "CublasLinear" for kind in type(module).__mro__):
+                stack.enter_context(without_cublas(module))
         yield
+
+
+def without_cublas(layer: torch.nn.Module) -> AbstractContextManager[None]:
+    """Run a layer of `--fast cublas_ops` as an ordinary one, under any LoRA's own `forward`."""
+    plain = partial(comfy.ops.disable_weight_init.Linear.forward_comfy_cast_weights, layer)
+    forward = vars(layer).get("forward", plain)
+    return replaced(
+        layer, forward=forward, comfy_cast_weights=True, forward_comfy_cast_weights=plain
+    )
 
 
 def saving_copies() -> AbstractContextManager[None]:

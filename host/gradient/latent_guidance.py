@@ -1,5 +1,6 @@
 """Gradient iterations on the latent, before the model's prediction for a step."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -18,6 +19,8 @@ from .memory import is_out_of_memory
 
 
 class LatentGuidance:
+    """Moves the latent down the attention losses at the planned steps, and keeps count."""
+
     def __init__(
         self,
         passes: Sequence[MapPass],
@@ -52,8 +55,17 @@ class LatentGuidance:
             # `x` is the host's blend, which takes only the mask's share of the sampler's latent.
             x = x + (move if self.mask is None else move * self.mask)
         if x is not start:
-            self.distance += float((rms(x - start) / rms(start)).mean())
+            self.note_distance(start, x)
         return x
+
+    def note_distance(self, start: Tensor, x: Tensor) -> None:
+        # A latent of zeros, as a sampler without noise may start from, has no size of its own.
+        size = torch.where(rms(start) > 0, rms(start), 1)
+        self.distance += float((rms(x - start) / size).mean())
+        if not math.isfinite(self.distance):
+            raise FloatingPointError(
+                f"At strength {self.strength:g} the gradient steps overflow the latent. Lower it."
+            )
 
     def move(
         self, update: Update, gradient: Tensor, x: Tensor, timestep: Tensor, loss: Tensor

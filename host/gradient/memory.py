@@ -14,6 +14,7 @@ from ..scoped import replaced
 
 # Room for the allocator's fragmentation and the kernels' workspaces.
 MARGIN = 1.1
+GIB = 2**30
 
 
 def is_out_of_memory(error: Exception) -> bool:
@@ -28,6 +29,26 @@ def element_size(family: Family) -> int:
 
 def backward_bytes(family: Family, latent_shape: torch.Size) -> float:
     return MARGIN * family.backward_elements(latent_shape) * element_size(family)
+
+
+def require_memory(run: SamplerRun, family: Family) -> None:
+    """Refuse a backward pass that would not fit even with every movable weight off the device.
+
+    Windows would raise no error, but spill into system memory and crawl.
+    """
+    manager, device = comfy.model_management, run.noise.device
+    movable = sum(
+        model.loaded_size()
+        for model in manager.loaded_models()
+        if model.load_device == device != model.offload_device
+    )
+    room = min(manager.get_free_memory(device) + movable, manager.get_total_memory(device))
+    if (needed := backward_bytes(family, run.noise.shape) / MARGIN) > room:
+        raise ValueError(
+            f"Gradients on this clip need {needed / GIB:.1f} GiB beside the weights, and the "
+            f"device has room for {room / GIB:.1f} GiB. Set method to `bias`, which needs no more "
+            "than plain sampling, or lower the size, length or batch."
+        )
 
 
 def is_short_of_memory(run: SamplerRun, family: Family, depths: Sequence[int]) -> bool:

@@ -15,7 +15,7 @@ from ..attention.guided_prompt import GuidedPrompt, guided_prompt, layouts_for
 from ..attention.map_pass import MapPass
 from ..families import family_of
 from ..gradient.latent_guidance import LatentGuidance
-from ..gradient.memory import is_short_of_memory, reserve_memory
+from ..gradient.memory import is_short_of_memory, require_memory, reserve_memory
 from ..sampling.context_windows import context_windows_of
 from ..sampling.moving_latent import carrying
 from ..sampling.run import POSITIVE, Options, SamplerRun
@@ -90,6 +90,7 @@ class BoxGuidance:
         latent = None
         if updates:
             depths = family.depths(self.first_block, self.last_block)
+            require_memory(run, family)
             off_device = is_short_of_memory(run, family, depths)
             passes = [MapPass(family, prompt, depths, off_device) for prompt in prompts]
             latent = LatentGuidance(passes, updates, self.strength, run.mask)

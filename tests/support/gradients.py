@@ -59,5 +59,6 @@ def guided(model, method):
     return with_box_guidance(model, BoxGuidance(method, layout=LAYOUT), lambda _: None)
 
 
-def sampled(model, steps=3, **options):
-    return sample(model, *random_prompt(), torch.zeros(SHAPE), steps=steps, **options)
+def sampled(model, steps=3, latent=None, **options):
+    latent = torch.zeros(SHAPE) if latent is None else latent
+    return sample(model, *random_prompt(), latent, steps=steps, **options)

@@ -10,8 +10,8 @@ from motion_guidance.benchmarks.full_size import FAMILIES, in_full_size_run
 from motion_guidance.benchmarks.guided_scene import LAYOUT
 from motion_guidance.guidance import key_bias
 from motion_guidance.guidance.key_bias import KeyBias, masked_in_chunks
-from motion_guidance.host.attention import intercept
-from motion_guidance.host.attention.intercept import TextAttention, on_heads
+from motion_guidance.host.attention import intercept, kernels
+from motion_guidance.host.attention.intercept import TextAttention
 from motion_guidance.host.attention.joint_bias import JointBias
 from support.family_runs import model_of, sampled
 from support.wan_runs import box_guidance, distance
@@ -79,19 +79,19 @@ def test_each_way_equals_plain_biased_attention(
         mask[..., 3], mask[..., 10:20] = -1, -1e4
         added = added + mask
 
-    def kernel(q, k, v, mask):
+    def counting(kernel, q, *args, **kwargs):
         seen.append(q.shape)
-        return on_heads(getattr(attention, backend))(q, k, v, mask)
+        return kernel(q, *args, **kwargs)
 
-    call = TextAttention(None, range(2), q, k, v, mask, kernel, kernel, False)
-    if backend in intercept.MASK_KERNELS:
+    call = TextAttention(None, range(2), q, k, v, mask, getattr(attention, backend), counting, {})
+    if backend in kernels.MASK_KERNELS:
         stock, biased = call.of(range(1)), call.of(range(1, 2))
-        masked = masked_in_chunks(kernel, biased.q, biased.k, biased.v, biased.mask, bias)
+        masked = masked_in_chunks(call.stock, biased.q, biased.k, biased.v, biased.mask, bias)
         output = torch.cat([stock.as_stock(), masked])
     else:
         output = JointBias().attend(call, {range(1, 2): bias})
     # An unfused kernel rounds its logits, which are large beside a sink.
-    roundings = 16 if dtype == torch.float32 or backend in intercept.MASK_KERNELS else 2
+    roundings = 16 if dtype == torch.float32 or backend in kernels.MASK_KERNELS else 2
     assert distance(output[1], plain(q, k, v, added)[1]) < roundings * torch.finfo(dtype).eps
     assert {shape[-1] for shape in seen} == {WIDTH}
     assert sum(map(math.prod, seen)) == attentions * q.numel()
@@ -103,7 +103,7 @@ def test_each_way_equals_plain_biased_attention(
 def test_a_family_is_biased_alike_by_correction_and_by_mask(name, monkeypatch):
     stock, model = sampled(name, model_of(name)), box_guidance(model_of(name), "bias", boxes=LAYOUT)
     corrected = sampled(name, model)
-    monkeypatch.setattr(intercept, "MASK_KERNELS", ("attention_pytorch",))
+    monkeypatch.setattr(kernels, "MASK_KERNELS", ("attention_pytorch",))
     assert distance(corrected - stock, sampled(name, model) - stock) < 5e-3
 
 

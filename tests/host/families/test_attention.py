@@ -14,7 +14,7 @@ from motion_guidance.benchmarks.guided_scene import in_sampler
 from motion_guidance.guidance.losses import box_loss
 from motion_guidance.harness.random_families import TINY, random_model
 from motion_guidance.harness.small_wan_files import is_old_host
-from motion_guidance.host.attention import intercept
+from motion_guidance.host.attention import kernels
 from motion_guidance.host.attention.map_pass import MapPass
 from motion_guidance.host.families import family_of
 from motion_guidance.host.methods.box_guidance import BoxGuidance, prompts_of
@@ -70,7 +70,7 @@ def conditionings(name):
 def watching(name, model):
     """The bias goes in as a mask here, where it can be seen. test_joint_bias.py ties the two."""
     with (
-        patch.object(intercept, "MASK_KERNELS", ("attention_pytorch",)),
+        patch.object(kernels, "MASK_KERNELS", ("attention_pytorch",)),
         attention_in(model.model.diffusion_model.get_submodule(PLACES[name][0])) as seen,
     ):
         yield seen

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -23,6 +24,7 @@ from motion_guidance.guidance.maps import fold_padding
 from motion_guidance.harness.random_wan import random_wan, random_weights
 from motion_guidance.host.attention import map_pass
 from motion_guidance.host.families import family_of
+from motion_guidance.host.families.wan import Wan
 from motion_guidance.host.gradient.memory import MARGIN, backward_bytes, is_short_of_memory
 from support.gradients import SHAPE, Probe, error, guided, probed, reference, sampled, served
 
@@ -259,6 +261,55 @@ def test_checkpoints_leave_the_device_when_memory_is_short(model, monkeypatch):
         return [*loaded, is_short(run, 2 * needed)]
 
     assert in_sampler(model, random_prompt(), torch.zeros(SHAPE), answers) == [True, False, True]
+
+
+def test_a_pass_that_cannot_fit_is_refused_before_the_first_step_with_both_figures(monkeypatch):
+    model, calls = random_wan(), []
+    model.model.diffusion_model.patch_embedding.register_forward_hook(lambda *_: calls.append(1))
+    monkeypatch.setattr(Wan, "backward_elements", lambda *_: 21 * 2**30 // 4)
+    monkeypatch.setattr(comfy.model_management, "get_total_memory", lambda _: 24 * 2**30)
+    monkeypatch.setattr(comfy.model_management, "get_free_memory", lambda *_: 11 * 2**30)
+    with pytest.raises(ValueError, match=r"need 21\.0 GiB.* room for 11\.0 GiB.*`bias`"):
+        sampled(guided(model, "gradient"))
+    assert not calls
+    # A later stage takes no gradient, so it needs no room for one.
+    sampled(guided(model, "gradient"), sigmas=torch.tensor([0.1, 0]), latent=noise(*SHAPE))
+    monkeypatch.setattr(comfy.model_management, "get_free_memory", lambda *_: 22 * 2**30)
+    assert sampled(guided(model, "gradient"), steps=1).isfinite().all()
+
+
+@pytest.mark.parametrize("method", ["gradient", "paper"])
+@pytest.mark.parametrize("sides", [(2, 2, 16), (2, 16, 2), (1, 2, 16), (1, 2, 2)])
+def test_a_grid_one_token_across_is_guided(model, method, sides, caplog):
+    with caplog.at_level("INFO", "motion_guidance"):
+        result = sampled(guided(model, method), steps=1, latent=torch.zeros(1, 16, *sides))
+    assert result.isfinite().all()
+    assert "moved the latent" in caplog.text
+    assert "nan" not in caplog.text
+
+
+@pytest.mark.parametrize("method", ["gradient", "paper"])
+def test_a_latent_of_zeros_is_moved_by_a_number(model, method, caplog):
+    with caplog.at_level("INFO", "motion_guidance"):
+        assert sampled(guided(model, method), steps=1, noise=torch.zeros(SHAPE)).isfinite().all()
+    assert re.search(r"moved the latent by \d", caplog.text)
+
+
+class CublasLinear(torch.nn.Linear):
+    """Named as the layer of `--fast cublas_ops`, whose kernel autograd does not see."""
+
+    def forward(self, x):
+        return torch.nn.functional.linear(x.detach(), self.weight, self.bias)
+
+    forward_comfy_cast_weights = forward
+
+
+def test_cublas_layers_are_differentiated_as_ordinary_ones(model):
+    expected = probed(model, Probe.gradient)
+    for layer in model.model.diffusion_model.blocks.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.__class__ = type("Linear", (CublasLinear, type(layer)), {})
+    assert error(probed(model, Probe.gradient), expected) < 1e-5
 
 
 def out_of_memory():
