@@ -13,7 +13,6 @@ import torch
 from comfy.samplers import sampling_function
 from torch import Tensor
 
-from ..guidance import box_methods
 from ..harness.random_wan import load, random_wan, random_weights
 from ..harness.sampling import shifted
 from ..host.attention.bias import AttentionBias
@@ -121,7 +120,7 @@ def in_small_run(work: Callable[[SamplerRun], Any], steps: int = 20) -> Any:
 def planned(run: SamplerRun) -> tuple[int, int, int]:
     """How many biased steps, `gradient` iterations and `paper` iterations the run has."""
     ours, papers = (sum(map(len, each.updates(run).values())) for each in (GRADIENT, PAPER))
-    return len(box_methods.biased_steps(run.sigmas)), ours, papers
+    return len(GRADIENT.biased_steps(run)), ours, papers
 
 
 def report(name: str, model: Any, plans: dict[int, tuple[int, int, int]], run: SamplerRun) -> None:

@@ -42,12 +42,17 @@ def word_bias(region: Region) -> Tensor:
     return weights.amax(0).clamp(min=math.exp(OUTSIDE)).log()
 
 
+def token_shares(groups: Sequence[tuple[int, ...]], selector: Tensor) -> Tensor:
+    """Each text token's share [token, group] in each group of words."""
+    members = torch.stack([selector[:, words].amax(1) for words in groups], dim=1)
+    # A token can straddle two words, which then share it.
+    return members / members.sum(1, keepdim=True).clamp(min=1)
+
+
 def bias_factors(regions: Sequence[Region], selector: Tensor) -> tuple[Tensor, Tensor]:
     """Each row's share [row, region] of each region's bias [region, frame, y, x]."""
-    rows = torch.stack([selector[:, region.words].amax(1) for region in regions], dim=1)
-    biases = torch.stack([word_bias(region) for region in regions])
-    # A token can straddle two words, which then share it.
-    return rows / rows.sum(1, keepdim=True).clamp(min=1), biases
+    shares = token_shares([region.words for region in regions], selector)
+    return shares, torch.stack([word_bias(region) for region in regions])
 
 
 def box_bias(regions: Sequence[Region], selector: Tensor) -> Tensor:

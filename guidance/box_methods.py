@@ -12,10 +12,14 @@ from .schedule import step_at, steps_above
 
 Window = Callable[[float, float], range]
 """The steps between two shares of the whole run."""
+Sized = Callable[[float], float]
+"""A noise level that is stated for the reference size, for the clip's own size."""
 Pairs = Sequence[tuple[int, int]]
 
-# Noise levels, since layout settles at a level whatever the shift and the number of steps.
-BIAS_UNTIL_LEVEL = 0.6
+# Noise levels, since layout settles at a level whatever the shift and the number of steps. They
+# are for a latent of the reference size: a larger one shows its layout through more noise.
+BIAS_UNTIL_LEVEL = 0.55
+DRAG_UNTIL_LEVEL = 0.75
 GRADIENT_LEVELS = (1.0, 0.97, 0.94)
 GRADIENT_STEP = 0.03
 GOAL = 0.5
@@ -67,11 +71,13 @@ def paper_updates(window: Window) -> dict[int, list[Update]]:
     return syntax | {step: [PAPER_BOX] * 10 for step in window(0, 0.1)}
 
 
-def gradient_updates(levels: Sequence[float], from_full_noise: bool) -> dict[int, list[Update]]:
+def gradient_updates(
+    levels: Sequence[float], from_full_noise: bool, sized: Sized
+) -> dict[int, list[Update]]:
     """One iteration in each step that passes one of a few noise levels, however many steps."""
     updates: dict[int, list[Update]] = {}
-    planned = [(level, RELATIVE_BOX) for level in GRADIENT_LEVELS]
-    for level, update in planned + [(level, RELATIVE_SYNTAX) for level in SYNTAX_LEVELS]:
+    planned = [(sized(level), RELATIVE_BOX) for level in GRADIENT_LEVELS]
+    for level, update in planned + [(sized(level), RELATIVE_SYNTAX) for level in SYNTAX_LEVELS]:
         was_passed = not from_full_noise and not steps_above(levels, level)
         is_ahead = steps_above([levels[-1], 0], level)
         if not was_passed and not is_ahead:
@@ -79,17 +85,14 @@ def gradient_updates(levels: Sequence[float], from_full_noise: bool) -> dict[int
     return updates
 
 
-def biased_steps(levels: Sequence[float]) -> range:
-    return range(steps_above(levels, BIAS_UNTIL_LEVEL))
-
-
 @dataclass(frozen=True)
 class BoxMethod:
     """What one method of box guidance does."""
 
     biases: bool
-    updates: Callable[[Sequence[float], bool, Window], dict[int, list[Update]]] | None = None
-    """(noise levels, whether from full noise, window) to each step's gradient iterations."""
+    """Whether it has the parts that need no gradient: the bias, actions in order and the drag."""
+    updates: Callable[[Sequence[float], bool, Window, Sized], dict[int, list[Update]]] | None = None
+    """(noise levels, whether from full noise, window, sized) to each step's gradient iterations."""
     syntax_by_default: bool = False
 
     @property
@@ -98,7 +101,11 @@ class BoxMethod:
 
 
 BOX_METHODS = {
-    "gradient": BoxMethod(True, lambda levels, is_full, _: gradient_updates(levels, is_full)),
+    "gradient": BoxMethod(
+        True, lambda levels, full, _, sized: gradient_updates(levels, full, sized)
+    ),
     "bias": BoxMethod(True),
-    "paper": BoxMethod(False, lambda _, __, window: paper_updates(window), syntax_by_default=True),
+    "paper": BoxMethod(
+        False, lambda _, __, window, ___: paper_updates(window), syntax_by_default=True
+    ),
 }

@@ -1,9 +1,26 @@
-"""Actions in order: which latent frames an event covers."""
+"""Actions in order: a bias in time on the logits of each action's words."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+
+from .bias import token_shares
+from .token_grid import TokenGrid
+
+RAISE = 2.0
+LOWER = -8.0
+
+
+@dataclass(frozen=True)
+class Action:
+    """Words that hold for a part of the clip: a verb, and what the prompt says with it."""
+
+    words: tuple[int, ...]
+    start: float
+    end: float
 
 
 def time_shares(spans: Sequence[int], start: float, end: float) -> Tensor:
@@ -13,3 +30,17 @@ def time_shares(spans: Sequence[int], start: float, end: float) -> Tensor:
     """
     edges = torch.tensor([0, *spans]).cumsum(0) / sum(spans)
     return edges.clamp(start, end).diff() / edges.diff()
+
+
+def action_bias(shares: Tensor) -> Tensor:
+    """[frame]"""
+    return (shares * math.exp(RAISE)).clamp(min=math.exp(LOWER)).log()
+
+
+def action_factors(
+    actions: Sequence[Action], selector: Tensor, grid: TokenGrid
+) -> tuple[Tensor, Tensor]:
+    """Each text token's share [token, action] of each action's bias [action, frame, y, x]."""
+    times = torch.stack([time_shares(grid.spans, action.start, action.end) for action in actions])
+    shares = token_shares([action.words for action in actions], selector)
+    return shares, action_bias(times).to(selector)[..., None, None].expand(-1, *grid.shape)

@@ -11,6 +11,7 @@ from comfy_api.torch_helpers.torch_compile import COMPILE_KEY
 from torch import Tensor
 
 from ...guidance.bias import bias_factors
+from ...guidance.events import action_factors
 from ...guidance.key_bias import KeyBias, masked_in_chunks
 from ...guidance.token_grid import TokenGrid
 from ..families.family import Family, length_of
@@ -70,7 +71,12 @@ class PromptBias:
 
 
 def prompt_bias(prompt: GuidedPrompt, strength: float) -> PromptBias:
-    shares, values = bias_factors(prompt.phrase_regions, prompt.selector)
+    terms = []
+    if prompt.phrase_regions:
+        terms.append(bias_factors(prompt.phrase_regions, prompt.selector))
+    if prompt.actions:
+        terms.append(action_factors(prompt.actions, prompt.selector, prompt.grid))
+    shares, values = torch.cat([s for s, _ in terms], 1), torch.cat([v for _, v in terms])
     token_indices = shares.any(1).nonzero()[:, 0]
     return PromptBias(
         prompt, prompt.grid, shares, strength * values, token_indices, prompt.padding_bias
@@ -93,7 +99,7 @@ class AttentionBias:
     ) -> None:
         self.family = family
         self.windows = windows
-        biases = [prompt_bias(prompt, strength) for prompt in prompts if prompt.phrase_regions]
+        biases = [prompt_bias(p, strength) for p in prompts if p.phrase_regions or p.actions]
         self.biases = {
             uuid: bias
             for bias in biases

@@ -62,7 +62,7 @@ def with_method(model: Any, method: Method, show: Show) -> Any:
             sample=lambda: executor(*args, **kwargs),
         )
         samples, report = method.sample(run)
-        logger.info("%s: %s.", name, report)
+        logger.info("%s: %s.", name, report.removesuffix("."))
         show(report)
         return samples
 

@@ -60,13 +60,8 @@ def _vace_places(frames: Tensor, mask: Tensor) -> bool:
     return bool(mask[:, :, start:].min() < 1) or _shows_something(frames[:, :, start:])
 
 
-def keeps_a_frame(noise_mask: Tensor) -> bool:
-    """Wan 2.2 5B's start image is not on the conds: it is a latent frame that the mask keeps."""
-    return bool(noise_mask.amax((-2, -1)).min() < 1)
-
-
-def require_no_start_image(conds: Sequence[Cond], noise_mask: Tensor | None = None) -> None:
-    if any(map(has_start_image, conds)) or (noise_mask is not None and keeps_a_frame(noise_mask)):
+def require_no_start_image(conds: Sequence[Cond]) -> None:
+    if any(map(has_start_image, conds)):
         raise ValueError(
             "The clip has a start image or a control video, and a layout planned from the "
             "prompt cannot know where the subjects are in it. Type a layout into Box Prior that "
@@ -75,5 +70,4 @@ def require_no_start_image(conds: Sequence[Cond], noise_mask: Tensor | None = No
 
 
 def planned_layout(reading: Reading, conds: Sequence[Cond]) -> Layout:
-    require_no_start_image(conds)
-    return Planned(plan(reading))
+    return Planned(() if any(map(has_start_image, conds)) else plan(reading))

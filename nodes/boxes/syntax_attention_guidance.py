@@ -5,7 +5,7 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...guidance.box_methods import BOX_METHODS
-from ...host.methods.box_guidance import BoxGuidance, Constraints, with_box_guidance
+from ...host.methods.box_guidance import NODE_ID, BoxGuidance, Constraints, with_box_guidance
 from ...layout.model import Layout
 from .. import inputs
 from ..common import CATEGORY, Boxes
@@ -16,7 +16,7 @@ class SyntaxAttentionGuidance(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
         return node_schema(
-            node_id="MotionGuidance_SyntaxAttentionGuidance",
+            node_id=NODE_ID,
             display_name="Syntax Attention Guidance",
             category=CATEGORY,
             description="Keeps each subject, and its verb, inside its box. The sampler's positive "

@@ -11,7 +11,9 @@ from comfy.controlnet import ControlNet
 from comfy.samplers import calc_cond_batch
 
 from motion_guidance.benchmarks.guided_scene import in_sampler
+from motion_guidance.guidance.box_methods import BIAS_UNTIL_LEVEL
 from motion_guidance.guidance.losses import box_loss
+from motion_guidance.guidance.schedule import level_for_size
 from motion_guidance.harness.random_families import TINY, random_model
 from motion_guidance.harness.small_wan_files import is_old_host
 from motion_guidance.host.attention import kernels
@@ -216,7 +218,9 @@ def test_attention_maps_draws_a_sheet_a_frame(name):
 @pytest.mark.parametrize("name", ["CogVideoX", "HunyuanVideo 1.0", "Mochi", "SD1.5"])
 def test_the_bias_ends_at_the_same_ratio_of_noise_to_signal(name, caplog):
     is_flow = name in ("HunyuanVideo 1.0", "Mochi")
-    sigmas = torch.tensor([0.9, 0.62, 0.58, 0] if is_flow else [9, 1.6, 1.4, 0])
+    end = level_for_size(BIAS_UNTIL_LEVEL, TINY[name].latent().numel())
+    levels = torch.tensor([0.9, end + 0.01, end - 0.01, 0])
+    sigmas = levels if is_flow else levels / (1 - levels)
     with caplog.at_level("INFO", "motion_guidance"):
         sampled(name, box_guidance(model_of(name), "bias", boxes=LAYOUT), sigmas=sigmas)
     assert "2 of 3 steps guided" in caplog.text

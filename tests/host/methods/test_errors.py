@@ -10,10 +10,8 @@ from nodes import ConditioningAverage
 
 from motion_guidance.nodes.motion.piecewise_schedule import PiecewiseSchedule
 from support.wan_runs import (
-    METHODS,
     box_guidance,
     boxes,
-    distance,
     guider,
     ksample,
     marked,
@@ -21,7 +19,6 @@ from support.wan_runs import (
     perturbed,
     plain,
     wan,
-    with_picture,
     zeroed,
 )
 
@@ -155,49 +152,13 @@ def test_a_bias_that_never_meets_a_block_is_an_error(clip):
         ksample(box_guidance(skipping, "bias"), marked(clip), plain(clip))
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_prompt_with_nothing_to_plan_is_sampled_as_stock(clip, method):
-    conds = marked(clip, "slowly, quietly"), plain(clip)
-    assert ksample(box_guidance(wan(), method), *conds).equal(ksample(wan(), *conds))
-
-
 def test_the_syntax_loss_needs_a_pair(clip):
     model = box_guidance(wan(), "paper", constraints="syntax")
     with pytest.raises(ValueError, match="needs a subject with a verb"):
         ksample(model, marked(clip, "a red apple"), plain(clip))
 
 
-def test_combined_prompts_cannot_be_planned(clip):
-    positive = marked(clip, "a dog runs") + marked(clip, "a cat jumps")
-    with pytest.raises(ValueError, match="Connect boxes for all"):
-        ksample(box_guidance(wan(), "bias"), positive, plain(clip))
-
-
 def test_an_area_is_refused(clip):
     positive = ConditioningSetAreaPercentageVideo().append(marked(clip), 0.5, 0.5, 1, 0, 0, 0, 1)[0]
     with pytest.raises(ValueError, match="Conditioning Set Mask"):
         ksample(box_guidance(wan(), "bias"), positive, plain(clip))
-
-
-@pytest.mark.parametrize("by_box_prior", [False, True])
-def test_a_plan_is_refused_for_a_start_image_that_box_prior_did_not_see(clip, by_box_prior):
-    layout = boxes(marked(clip), "") if by_box_prior else None
-    inputs = with_picture("i2v", marked(clip), plain(clip))
-    with pytest.raises(ValueError, match=r"start image.*Type a layout"):
-        ksample(box_guidance(wan("i2v"), "bias", boxes=layout), *inputs)
-
-
-def test_wan_5bs_start_image_needs_a_layout_of_the_users_own(clip):
-    # As Wan22ImageToVideoLatent gives it: the first latent frame, kept by the noise mask.
-    latent, mask = torch.zeros(1, 48, 2, 4, 6), torch.ones(1, 1, 2, 4, 6)
-    latent[:, :, 0], mask[:, :, 0] = 1, 0
-
-    def run(layout, mask):
-        model = box_guidance(wan("5b"), "bias", boxes=layout)
-        return ksample(model, marked(clip), plain(clip), latent, noise_mask=mask)
-
-    for planned in (None, boxes(marked(clip), "")):
-        assert run(planned, None).isfinite().all()
-        with pytest.raises(ValueError, match=r"start image.*Type a layout"):
-            run(planned, mask)
-    assert distance(run(boxes(marked(clip)), mask)[:, :, 0], latent[:, :, 0]) < 1e-5

@@ -47,8 +47,8 @@ def test_only_pictures_that_place_subjects_count(vae, node, pictures, expected):
     assert has_start_image(extras_after(node, vae, **pictures)) == expected
 
 
-def test_a_plan_is_refused_with_a_start_image(vae):
-    reading = read_prompt("a dog runs")
+def test_nothing_is_planned_with_a_start_image(vae):
+    reading = read_prompt("a dog runs to the left")
     assert [track.name for track in planned_layout(reading, [{}])] == ["dog"]
-    with pytest.raises(ValueError, match=r"start image.*Type a layout"):
-        planned_layout(reading, [{}, extras_after("WanImageToVideo", vae, start_image=PICTURE)])
+    extras = extras_after("WanImageToVideo", vae, start_image=PICTURE)
+    assert planned_layout(reading, [{}, extras]) == ()
