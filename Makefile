@@ -14,21 +14,30 @@ CORE := nodes/test_on_host nodes/test_motion_token_extract nodes/test_help \
 	host/sampling/test_context_windows host/sampling/test_beside_host_nodes \
 	host/families/test_attention host/families/test_tokens
 
+# What `make test` repeats on the newest editor: the tests with that mark, in its Vue renderer.
+EDITOR_VERSION := 1.62.4
+EDITOR_FOLDER := .venv/editor-$(EDITOR_VERSION)
+NEW_EDITOR := COMFYUI_EDITOR=$(CURDIR)/$(EDITOR_FOLDER)/comfyui_frontend_package/static
+# Node comes from requirements-dev.txt.
+NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
+
 .PHONY: demo test test-old lint run setup browser
 
 demo: setup
 	$(RUN) miniature.demo
 
-test: lint browser
+test: lint browser $(EDITOR_FOLDER)
 	$(PYTEST)
 	$(OLD_HOST) $(PYTEST) $(CORE:%=tests/%.py)
+	$(NEW_EDITOR) $(BIN)/pytest tests/web -m newest_editor -k "not classic"
 
 test-old: browser
 	$(OLD_HOST) $(PYTEST) -rs
 
-lint: setup
+lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(NODE) npx eslint web
 	cd .venv/pack && ../bin/mypy --config-file $(CURDIR)/pyproject.toml -p motion_guidance
 
 # Runs one module with the host importable: make run M="benchmarks.effects planned"
@@ -39,6 +48,12 @@ run: setup
 browser: setup
 	command -v chromium || (apt-get update -qq && apt-get install -y -qq chromium) \
 		|| $(BIN)/playwright install chromium
+
+$(EDITOR_FOLDER): | setup
+	$(BIN)/pip install --quiet --no-deps --target $@ comfyui-frontend-package==$(EDITOR_VERSION)
+
+node_modules/.package-lock.json: package-lock.json | setup
+	$(NODE) npm ci --silent --no-audit --no-fund
 
 setup: .venv/installed
 

@@ -117,6 +117,8 @@ def serve(*flags: str) -> Iterator[Server]:
             *("--listen", "127.0.0.1", "--port", str(port), "--base-directory", name),
             *("--disable-api-nodes", "--database-url", f"sqlite:///{name}/user/comfyui.db"),
         ]
+        if editor := os.environ.get("COMFYUI_EDITOR"):
+            command += ["--front-end-root", editor]
         with (server.folder / "server.log").open("wb") as log:
             process = subprocess.Popen(
                 command, env={**os.environ, "PYTHONPATH": name}, stdout=log, stderr=log

@@ -1,5 +1,6 @@
 """A survey of attention as pictures and as a table."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,10 @@ from ..prompt.reading import Reading, Word
 LONG_SIDE = 256
 PIXEL_BUDGET = 24_000_000
 GAP = 2
+MOST_COLUMNS = 4
+# The room that the node gives a sheet at its first size, and the labels' size there, in pixels.
+SHOWN_SIZE = (400, 190)
+SHOWN_LABEL = 13
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,21 @@ def draw_sheets(
     layout: Layout,
     video: Tensor | None,
 ) -> list[Image.Image]:
-    """A sheet for each latent frame, with a row for each noise level and a column for each word."""
+    """A sheet for each latent frame, with a row for each noise level and a column for each word.
+
+    Past four words, the next ones start a new set of rows.
+    """
     grid = survey.grid
     panels = len(words) * len(levels) * grid.frames * grid.height * grid.width
     scale = min(LONG_SIDE / max(grid.height, grid.width), (PIXEL_BUDGET / panels) ** 0.5)
     width, height = (max(int(side * scale) // 2 * 2, 2) for side in (grid.width, grid.height))
     colours = heat(survey.maps[:, :, [survey.words.index(w) for w in words]].mean(1))
     tracks = tracks_by_word(layout, reading, phrases=True)
-    font = ImageFont.load_default(13)
+    columns = min(len(words), MOST_COLUMNS)
+    size = (columns * (width + GAP), math.ceil(len(words) / columns) * len(levels) * (height + GAP))
+    label = SHOWN_LABEL * max(side / shown for side, shown in zip(size, SHOWN_SIZE, strict=True))
+    font = ImageFont.load_default(max(min(label, width / 5, height / 3), 1))
+    names = labels_of(words)
 
     sheets = []
     for frame in range(grid.frames):
@@ -63,7 +75,6 @@ def draw_sheets(
         behind = None
         if video is not None:
             behind = picture(video[round(time * (len(video) - 1))], width, height)
-        size = (len(words) * (width + GAP), len(levels) * (height + GAP))
         sheet = Image.new("RGB", size, "gray")
         for row, level in enumerate(levels):
             for column, word in enumerate(words):
@@ -74,14 +85,17 @@ def draw_sheets(
                     left, top = box.x * width, box.y * height
                     corners = (left, top, left + box.width * width, top + box.height * height)
                     pen.rectangle(corners, outline="cyan", width=2)
-                # Pillow's own font has no Chinese.
-                name = word.text if word.text.isascii() else f"word {column + 1}"
-                pen.text(
-                    (3, 1), f"{name} at {level:g}", "white", font, stroke_width=1, stroke_fill=0
-                )
-                sheet.paste(panel, (column * (width + GAP), row * (height + GAP)))
+                for text, y, anchor in ((names[column], 0, "la"), (f"{level:g}", height, "ld")):
+                    pen.text((4, y), text, "white", font, anchor, stroke_width=2, stroke_fill=0)
+                x, y = column % columns, column // columns * len(levels) + row
+                sheet.paste(panel, (x * (width + GAP), y * (height + GAP)))
         sheets.append(sheet)
     return sheets
+
+
+def labels_of(words: Sequence[Word]) -> list[str]:
+    """Pillow's own font has no Chinese."""
+    return [w.text if w.text.isascii() else f"word {n}" for n, w in enumerate(words, 1)]
 
 
 def picture(rgb: Tensor, width: int, height: int) -> Image.Image:

@@ -20,6 +20,9 @@ def pieces(reading: Reading) -> list[Piece]:
         roles.setdefault(word, {}).setdefault("group", groups[noun])
         roles[word]["of"] = owners.setdefault(word, [])
         owners[word].append(name.text)
+    for word, time in reading.times().items():
+        if time != (0, 1):
+            roles.setdefault(word, {})["time"] = time
 
     # A typed word may cut the text otherwise than the reader did, and then it comes first.
     starts: dict[int, Word] = {}

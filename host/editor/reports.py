@@ -37,6 +37,8 @@ class Line(NamedTuple):
     subject: Signature
     text: str
     facts: dict[str, object]
+    run: int
+    """Counted from 1. The host runs a node once for each item of a list."""
 
 
 @dataclass
@@ -89,9 +91,9 @@ def _say(subject: Signature | None, text: str, facts: dict[str, object]) -> None
         said = _said.pop(author, None)
         if said is None or said.job != context.prompt_id:
             said = Said(context.prompt_id)
-        said.lines[context.list_index if subject == author else object()] = Line(
-            subject, text, facts
-        )
+        line = Line(subject, text, facts, (context.list_index or 0) + 1)
+        # A node replaces its own line. A sampler that loops adds one each time.
+        said.lines[line.run if subject == author else object()] = line
         _said[author] = said
         _drop_oldest(said.lines, MOST_LINES)
         _drop_oldest(_said, KEPT)

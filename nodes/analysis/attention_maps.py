@@ -14,7 +14,7 @@ from ...host.text.marked_prompt import Conditioning, marks_in
 from ...layout.matching import assign
 from ...layout.model import Layout
 from ...media import box_preview
-from ...media.attention_sheet import block_table, draw_sheets
+from ...media.attention_sheet import block_table, draw_sheets, labels_of
 from ...prompt.read import read_prompt
 from ...prompt.reading import Reading, Word
 from .. import inputs
@@ -126,6 +126,9 @@ class AttentionMaps(io.ComfyNode):
             first, last = (edge / len(family.depths(0, 1)) for edge in (best.start, best.stop))
             advice = f"Best blocks: first_block {first:.2f}, last_block {last:.2f}"
             table = f"{advice}\n{table}"
+        for label, word in zip(labels_of(shown), shown, strict=True):
+            if label != word.text:
+                table += f"\n{label}: {word.text}"
         show_on_node(table)
         video = None if frames is None else frames[: len(frames) // len(clips)]
         sheets = draw_sheets(found, mark.reading, shown, levels, boxes, video)

@@ -1,13 +1,16 @@
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageOps
 
 from motion_guidance.guidance.block_choice import best_blocks, inside_by_block
 from motion_guidance.guidance.losses import Region
+from motion_guidance.guidance.token_grid import TokenGrid
 from motion_guidance.harness.server import JobFailed
+from motion_guidance.media.attention_sheet import SHOWN_SIZE, Survey, draw_sheets
 from motion_guidance.miniature.jobs import Setup
 from motion_guidance.miniature.scenes import scene
 from motion_guidance.nodes.analysis.attention_maps import parse_levels
+from motion_guidance.prompt.read import read_prompt
 
 
 def graph_with_maps(**inputs):
@@ -41,6 +44,18 @@ def test_the_miniature_attends_to_its_subjects_boxes(server):
     picture = sheet(server, shown)
     assert picture.n_frames == 4
     assert picture.width == 2 * picture.height  # Four words at two levels.
+
+
+@pytest.mark.parametrize("count", [1, 4, 8])
+def test_labels_can_be_read_at_the_size_of_the_node(count):
+    reading = read_prompt("Dog " * count)
+    grid = TokenGrid(frames=1, height=15, width=26, frame_stride=4)
+    found = Survey(grid, reading.words, (), range(1), torch.zeros(2, 1, count, 1, 15, 26))
+    (drawn,) = draw_sheets(found, reading, reading.words, [0.9, 0.7], (), None)
+    shown = ImageOps.contain(drawn, SHOWN_SIZE)
+    first = shown.crop((0, 0, shown.width // min(count, 4) - 2, 22)).convert("L")
+    _, top, _, bottom = first.point(lambda value: 255 * (value > 140)).getbbox()
+    assert bottom - top >= 10
 
 
 def test_typed_words_and_blocks_without_boxes(server):

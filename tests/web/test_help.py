@@ -31,6 +31,10 @@ def test_the_search_finds_nodes_by_what_people_want(chinese):
         "more motion": "(MotionCFG Guider)",
         "trajectory": "(Box Prior)",
         "慢动作": "(MotionCFG)",
+        **dict.fromkeys(
+            ("still", "frozen", "faster", "camera", "更多动作", "静止"), "(Motion Amount)"
+        ),
+        "verbs": "(Motion Words)",
     }
     chinese.locator("#graph-canvas").dblclick(position={"x": 700, "y": 500})
     search = chinese.locator("input[role=combobox]")

@@ -49,6 +49,53 @@ def test_the_plot_follows_the_widgets_and_then_the_noise_levels(page, server):
     expect(plot).to_contain_text("MotionCFG is off")
 
 
+@pytest.mark.newest_editor
+def test_the_schedule_shows_only_what_its_guider_will_use(page):
+    nodes = {
+        "schedule": (
+            "PiecewiseSchedule",
+            (100, 150),
+            {"tau": 0.35, "delay": 0.3, "cfg_until": 0.8},
+        ),
+        "clip": ("CLIPLoader", AWAY, {"type": "wan"}),
+        "extract": ("MotionTokenExtract", AWAY, {"text": "a dog is running"}),
+        "perturbed": ("PerturbedConditioning", AWAY, {}),
+        "guider": ("MotionCFGGuider", AWAY, {}),
+    }
+    links = [
+        ("clip", 0, "extract", "clip"),
+        ("extract", 0, "perturbed", "conditioning"),
+        ("perturbed", 0, "guider", "perturbed"),
+        ("schedule", 0, "guider", "schedule"),
+    ]
+    build(page, nodes, links)
+    plot = panel(page, "schedule")
+    keys = plot.locator(".mg-legend span")
+    is_drawn = """name => LiteGraph.vueNodesMode
+        ? [...document.querySelectorAll(".lg-node-widget")]
+            .some(row => row.innerText.startsWith(name))
+        : n.schedule.isWidgetVisible(n.schedule.widgets.find(widget => widget.name === name))"""
+    expect(keys).to_have_count(4)
+    assert page.evaluate(is_drawn, "tau")
+
+    set_value(page, "schedule", "preset", "counting")
+    expect(plot).to_contain_text("With preset counting: tau 0.2, omega 6, delay 0.")
+    assert not any(page.evaluate(is_drawn, name) for name in ("tau", "omega", "delay"))
+    expect(plot).not_to_contain_text("CogVideoX")
+    set_value(page, "schedule", "preset", "custom")
+    expect(keys.nth(1)).to_have_text("MotionCFG ×7: 30–65%")
+    assert page.evaluate(is_drawn, "tau")
+
+    set_value(page, "schedule", "delay", 0)
+    set_value(page, "clip", "type", "cogvideox")
+    expect(keys.first).to_have_text("No CFG: 0–6%")
+    set_value(page, "extract", "text", "a red vase")
+    expect(keys).to_have_text(["CFG: 0–100%"])
+    expect(plot).to_contain_text("no word to perturb")
+    on_node(page, "perturbed", "node.mode = 4")
+    expect(plot).to_contain_text("perturbed has no noise")
+
+
 def guided_graph(page):
     """MotionCFG under two samplers, which share one run of four steps."""
     stage = {"steps": 4, "cfg": 1, "control_after_generate": "fixed"}

@@ -1,15 +1,18 @@
-"""Motion Token Extract's panel, in the real editor."""
+"""The panel of Motion Words and Motion Token Extract, in the real editor."""
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
+from motion_guidance.harness.server import JobFailed
 from support.editor_actions import (
     AWAY,
     PROMPT,
     build,
     editing,
     inputs_of,
+    into_subgraph,
     on_node,
     panel,
     run,
@@ -66,8 +69,17 @@ def test_a_click_edits_words_and_the_next_run_does_not_encode(page, server):
     assert server.log().count(REUSED) == before + 1
 
     set_value(page, "extract", "text", "A dog runs")
-    expect(words).to_contain_text("'jumps', which is not in the prompt")
+    expect(words).to_contain_text("-jumps, which fits nothing in the prompt")
+    run(page, server)
     assert click(page, words, "Drop from words") == ""
+
+
+def test_a_clicked_word_stays_with_its_subject(page):
+    words = extract(page, text="A dog runs and a cat runs")
+    click(page, words, "runs", nth=1)
+    set_value(page, "extract", "text", "A fox runs, a dog runs and a cat runs")
+    expect(words).to_contain_text("fox")
+    assert [word.get_attribute("data-label") for word in lit(words).all()] == ["fox", "dog"]
 
 
 def test_a_dynamic_prompt_is_shown_as_one_draw(page):
@@ -91,4 +103,111 @@ def test_computed_text_and_a_language_model_are_shown_from_the_last_run(page, se
     run(page, server)
     expect(words).to_contain_text("As the language model read it")
     expect(lit(words)).to_have_text(["left"])
-    assert click(page, words, "runs") == "+runs"
+    assert click(page, words, "runs") == "+runs?"
+
+    # The repair must outlast a click that `words` makes impossible.
+    set_value(page, "extract", "words", "+left")
+    set_value(page, "joiner", "string_a", "A fox sleeps")
+    with pytest.raises(JobFailed):
+        run(page, server)
+    expect(words.locator(".mg-text")).to_have_text("A fox sleeps")
+    expect(words.locator(".mg-error")).to_contain_text("'left', which is not in the prompt")
+    with page.expect_response("**/toggle"):
+        words.get_by_text("fox", exact=True).click()
+    assert click(page, words, "Drop from words") == ""
+    expect(words.locator(".mg-error")).to_have_count(0)
+
+
+def test_words_are_switched_by_keyboard(page):
+    words = extract(page, words="+runs:-1@0-0.5")
+    expect(words.locator(".mg-calmed")).to_have_attribute("data-label", "dog ×−1 0–50%")
+    words.focus()
+    for key in ("Tab", "End", "ArrowLeft", "ArrowRight"):
+        page.keyboard.press(key)
+    for key, value in (("Enter", "+runs:-1@0-0.5, -jumps"), ("Space", "+runs:-1@0-0.5")):
+        with editing(page, "extract", "words") as edited:
+            page.keyboard.press(key)
+        assert edited == [value]
+        expect(lit(words)).to_have_count(1 if key == "Enter" else 2)
+        expect(words.get_by_text("jumps")).to_be_focused()
+    assert on_node(page, "extract", "[...node.pos]") == [100, 150]
+
+
+@pytest.mark.newest_editor
+@pytest.mark.new_host("there are no nodes for MiniMax H3")
+def test_motion_words_shows_the_positive_prompts_downstream(page):
+    nodes = {
+        "extract": ("MotionWords", (100, 150), {}),
+        "lora": ("LoraLoader", AWAY, {}),
+        "reroute": ("Reroute", AWAY, {}),
+        "first": ("CLIPTextEncode", AWAY, {"text": PROMPT}),
+        "second": ("CLIPTextEncode", AWAY, {"text": "blurry, the picture shakes"}),
+        "video": ("WanImageToVideo", AWAY, {}),
+        "sampler": ("KSampler", AWAY, {}),
+        "H3": ("MiniMaxH3ImageToVideo", AWAY, {"prompt": "A bird flies"}),
+        "zero": ("ConditioningZeroOut", AWAY, {}),
+        "guider": ("CFGGuider", AWAY, {}),
+        "apart": ("CLIPTextEncode", AWAY, {"text": "A fish swims"}),
+        "prior": ("BoxPrior", (600, 150), {}),
+    }
+    links = [
+        ("lora", 1, "reroute", 0),
+        *(("reroute", 0, encoder, "clip") for encoder in ("first", "second", "H3")),
+        ("first", 0, "video", "positive"),
+        ("second", 0, "video", "negative"),
+        ("video", 0, "sampler", "positive"),
+        ("video", 1, "sampler", "negative"),
+        ("H3", 0, "zero", "conditioning"),
+        ("H3", 0, "guider", "positive"),
+        ("zero", 0, "guider", "negative"),
+        ("video", 0, "prior", "conditioning"),
+    ]
+    build(page, nodes, links)
+    words = panel(page, "words")
+    expect(words).to_contain_text("Connect CLIP to the node that encodes")
+    on_node(page, "extract", "void node.connect(0, n.lora, 'clip')")
+    into_subgraph(page, "first", "second")
+    prompts = words.locator(".mg-prompt")
+    expect(prompts).to_have_count(2)
+    assert sorted(prompts.all_text_contents()) == ["A bird flies", PROMPT]
+    expect(panel(page, "boxes").locator(".mg-box")).to_have_text(["dog", "cat"])
+
+    assert click(page, words, "left") == "+left"
+    assert click(page, words, "flies") == "+left, -flies"
+    expect(lit(words)).to_have_text(["runs", "left", "jumps"])
+    set_value(page, "host", "text", "A dog runs")
+    expect(words.locator(".mg-error")).to_contain_text("'left'")
+    assert click(page, words, "Drop from words") == "-flies"
+
+
+@pytest.mark.new_host("there is no Switch node")
+def test_motion_words_shows_a_computed_prompt_from_the_last_run(page, server):
+    nodes = {
+        "clip": ("Miniature_TextEncoder", AWAY, {}),
+        "extract": ("MotionWords", (100, 150), {}),
+        "typed": ("PrimitiveStringMultiline", AWAY, {"value": "A horse gallops"}),
+        "joiner": ("StringConcatenate", AWAY, {"string_a": PROMPT}),
+        "switch": ("ComfySwitchNode", AWAY, {"switch": False}),
+        "encoder": ("CLIPTextEncode", AWAY, {}),
+        "found": ("PreviewAny", AWAY, {}),
+    }
+    links = [
+        ("clip", 0, "extract", "clip"),
+        ("extract", 0, "encoder", "clip"),
+        ("typed", 0, "switch", "on_false"),
+        ("joiner", 0, "switch", "on_true"),
+        ("switch", 0, "encoder", "text"),
+        ("encoder", 0, "found", "source"),
+    ]
+    build(page, nodes, links)
+    words = panel(page, "words")
+    expect(lit(words)).to_have_text(["gallops"])
+    set_value(page, "switch", "switch", True)
+    expect(words).to_contain_text("comes from joiner, so it is known after a run")
+    run(page, server)
+    expect(lit(words)).to_have_text(["runs", "jumps"])
+    # Under a new id, the encoder is cached and says nothing.
+    into_subgraph(page, "encoder")
+    expect(words).to_contain_text("known after a run")
+    run(page, server)
+    expect(lit(words)).to_have_text(["runs", "jumps"])

@@ -1,7 +1,8 @@
 // The command "Add motion guidance", and its places in the menus.
 
 import { app } from "../../../scripts/app.js";
-import { AMOUNT, WORDS, planFor } from "./plan.js";
+import { WORDS } from "../core/wires.js";
+import { AMOUNT, planFor } from "./plan.js";
 import { splice } from "./splice.js";
 
 const ID = "MotionGuidance.AddMotionGuidance";

@@ -1,14 +1,20 @@
 // Decides which inputs get Motion Words and Motion Amount. It changes nothing.
 
-import { executionId, sourceOf, valuesOf } from "../core/graph.js";
-import { activePlaces, inputsFor, samplersAmong, steers } from "./samplers.js";
+import { sourceOf, valuesOf } from "../core/graph.js";
+import {
+  EXTRACT,
+  NEGATIVE,
+  WORDS,
+  activePlaces,
+  inputsFor,
+  promptInputs,
+  upstream,
+} from "../core/wires.js";
+import { samplersAmong, steers } from "./samplers.js";
 
-export const WORDS = "MotionGuidance_MotionWords";
 export const AMOUNT = "MotionGuidance_MotionAmount";
-const MARKS_WORDS = [WORDS, "MotionGuidance_MotionTokenExtract"];
+const MARKS_WORDS = [WORDS, EXTRACT];
 const GUIDES_MOTION = [AMOUNT, "MotionGuidance_MotionCFG", "MotionGuidance_MotionCFGGuider"];
-const NEGATIVE = /neg|uncond|empty/i;
-const BUNDLE = /pipe|context|bus/i;
 
 const BY_HAND =
   "Put Motion Words on the CLIP wire of the node that encodes the prompt, and Motion Amount on " +
@@ -32,28 +38,9 @@ const NOTHING_FIRST = {
 /** Why one sampler cannot be wired, in words for the user. */
 class CannotTell extends Error {}
 
-/** `start` and all that feeds it through the inputs that `follow(place)` names. */
-function upstream(start, follow, seen = new Set()) {
-  const output = `${executionId(start)}/${start.slot}`;
-  if (seen.has(output)) return [];
-  seen.add(output);
-  return [start, ...follow(start).flatMap((name) => upstream(sourceOf(start, name), follow, seen))];
-}
-
 function passes(start, type, kinds) {
   const wire = upstream(start, (place) => inputsFor(place, type));
   return wire.some(({ node }) => kinds.includes(node.type));
-}
-
-/** The inputs whose conditioning, loose or in another pack's bundle, leaves by `place.slot`. */
-function promptInputs(place) {
-  const names = inputsFor(place, "CONDITIONING");
-  const output = place.node.outputs[place.slot].name;
-  if (names.includes(output)) return [output];
-  const alike = names.filter((name) => NEGATIVE.test(name) === NEGATIVE.test(output));
-  if (alike.length) return alike;
-  const bundles = (place.node.inputs ?? []).filter(({ type }) => BUNDLE.test(type));
-  return bundles.flatMap(({ type }) => inputsFor(place, type));
 }
 
 function wired(place, type) {
@@ -97,7 +84,8 @@ function inputsToWire(place) {
     throw new CannotTell(`The model of ${place.node.title} cannot be followed. ${BY_HAND}`);
   const name = firstModel(place);
   const isGuided =
-    GUIDES_MOTION.includes(place.node.type) || passes(sourceOf(place, name), "MODEL", GUIDES_MOTION);
+    GUIDES_MOTION.includes(place.node.type) ||
+    passes(sourceOf(place, name), "MODEL", GUIDES_MOTION);
   return { models: isGuided ? [] : [{ ...place, name }], clips: unmarkedClips(place) };
 }
 

@@ -1,35 +1,14 @@
 // Finds the samplers that settle a clip's motion. It goes by socket types and wires rather than by
 // node names, so that other packs' samplers count too.
 
-import { BYPASSED, MUTED, executionId, sourceOf, valuesOf } from "../core/graph.js";
+import { executionId, sourceOf, valuesOf } from "../core/graph.js";
+import { gives, inputsFor, takes } from "../core/wires.js";
 
 const LENGTH = /^(length|video_length|frames|frame_count|(num|video|total|duration)_frames)$/;
-const WILDCARD = /^\*$|MATCHTYPE/;
 // AnimateDiff keeps its frames in the batch, and has no clip shorter than this.
 const FEWEST_FRAMES_IN_A_BATCH = 8;
 
-const takes = ({ node }, type) => node.inputs?.some((input) => input.type === type);
-export const gives = ({ node }, type) => node.outputs?.some((output) => output.type === type);
 const hasInput = ({ node }, pattern) => node.inputs.some(({ name }) => pattern.test(name));
-
-/** Every node that a run would see. */
-export function activePlaces(graph, hosts = []) {
-  return graph.nodes
-    .filter(({ mode }) => mode !== MUTED && mode !== BYPASSED)
-    .flatMap((node) =>
-      node.subgraph ? activePlaces(node.subgraph, [...hosts, node]) : [{ node, hosts }],
-    );
-}
-
-/** The names of the inputs that bring `type`, in order. Other packs' switches take any type. */
-export function inputsFor(place, type) {
-  const named = (fits) =>
-    (place.node.inputs ?? [])
-      .filter((input) => fits(String(input.type)) && sourceOf(place, input.name)?.slot >= 0)
-      .map(({ name }) => name);
-  const exact = named((own) => own === type);
-  return exact.length ? exact : named((own) => WILDCARD.test(own));
-}
 
 /** A sampler or a guider: the node in which a model and a prompt meet to make a latent. */
 export function steers(place) {
@@ -44,7 +23,7 @@ function steererOf(place) {
   const guider = takes(place, "GUIDER") && inputsFor(place, "GUIDER")[0];
   if (!guider) return steers(place) ? place : undefined;
   let source = sourceOf(place, guider);
-  for (const seen = new Set(); !steers(source) && !seen.has(executionId(source)); ) {
+  for (const seen = new Set(); !steers(source) && !seen.has(executionId(source));) {
     seen.add(executionId(source));
     const name = chosen(source, inputsFor(source, "GUIDER"));
     if (name) source = sourceOf(source, name);

@@ -1,8 +1,9 @@
 // Puts a one-in, one-out node on the wires into some inputs.
 
 import { BYPASSED } from "../core/graph.js";
+import { gives } from "../core/wires.js";
 import { moveToFreeSpot } from "./placement.js";
-import { gives, steers } from "./samplers.js";
+import { steers } from "./samplers.js";
 
 const linkInto = ({ node, name }) => node.graph.getLink(node.inputs[node.findInputSlot(name)].link);
 

@@ -4,7 +4,6 @@
 
 import { app } from "../../../scripts/app.js";
 
-const EXTRACT = "MotionGuidance_MotionTokenExtract";
 export const [MUTED, BYPASSED] = [2, 4];
 const PRIMITIVE = /^Primitive(String|StringMultiline|Int|Float|Boolean)$/;
 
@@ -128,23 +127,4 @@ export function setValue(place, name, value) {
     app.canvas.emitAfterChange();
   }
   app.canvas.setDirty(true);
-}
-
-/** The places that a conditioning has passed through, from Motion Token Extract on, if any. */
-export function conditioningPath(place, name, seen = new Set()) {
-  const source = sourceOf(place, name);
-  if (!source || source.widget) return [];
-  const { node, slot } = source;
-  if (node.comfyClass === EXTRACT) return [source];
-  const output = `${executionId(source)}/${slot}`;
-  if (seen.has(output)) return [];
-  seen.add(output);
-  const inputs = node.inputs.filter(({ type }) => type === node.outputs[slot].type);
-  // WanImageToVideo and its like pass `positive` to `positive`.
-  const namesake = inputs.find((input) => input.name === node.outputs[slot].name);
-  for (const input of namesake ? [namesake] : inputs) {
-    const path = conditioningPath(source, input.name, seen);
-    if (path.length) return [...path, source];
-  }
-  return [];
 }

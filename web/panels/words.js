@@ -1,80 +1,87 @@
-// Motion Token Extract's panel: the prompt as it is read. A click on a word edits `words`.
+// The word nodes' panel: the prompts as they are read. A click on a word edits `words`.
 
-import { button, element, tint } from "../core/dom.js";
-import { setValue } from "../core/graph.js";
+import { button, element } from "../core/dom.js";
+import { executionId, setValue } from "../core/graph.js";
 import { Panel } from "../core/panel.js";
-import { drawAgain, promptOf } from "../core/prompt_source.js";
+import { drawAgain, promptsOf } from "../core/prompt_source.js";
+import { describeFailure, lastFailure, reportOf } from "../core/reports.js";
 import { ask } from "../core/routes.js";
+import { promptView } from "./prompt_view.js";
 
-const HINT = "Highlighted words are perturbed. Click a word to switch it.";
+const HINT = "Highlighted words are guided. Click a word to switch it.";
+const UNWIRED = "Connect `CLIP` to the node that encodes the prompt, and its words appear here.";
+const EMPTY = "Type a prompt, and its motion words appear here.";
+
+const canRepair = ({ repair }) => typeof repair === "string";
 
 export function addWordsPanel(node) {
-  const view = element("div", { class: "mg-scroll mg-text", onclick: toggle });
+  const text = element("div", { class: "mg-scroll mg-text" });
+  const repairer = button("Drop from words", "Remove the entries that fit no word", repair);
+  const drawer = button("Draw again", "Show another draw", () => drawAgain(panel.place));
+  repairer.hidden = drawer.hidden = true;
   const panel = new Panel(node, {
     kind: "words",
-    parts: [view],
+    parts: [text, element("div", { class: "mg-row mg-actions" }, repairer, drawer)],
     minHeight: 130,
-    size: [420, 460],
-    read: promptOf,
+    size: [420, node.findInputSlot("text") < 0 ? 320 : 460],
+    read,
     show,
   });
-  let shown = { pieces: [] };
+  const views = [];
+  let shown = [];
 
-  async function show({ prompt, notes, isDraw }) {
-    const { pieces, problem, repair, note, summary } = prompt
-      ? await ask("highlight", { prompt })
-      : { pieces: [] };
-    redraw(view, shown.pieces, pieces);
-    shown = { text: prompt?.text, pieces };
-    view.setAttribute("aria-description", summary ?? "");
-    const again = isDraw && button("Draw again", "Show another draw", () => drawAgain(panel.place));
-    if (problem) {
-      const fix = () => panel.edit(() => setValue(panel.place, "words", repair));
-      const title = "Remove the entries of `words` that the prompt lacks";
-      panel.warn(repair !== null && button("Drop from words", title, fix), problem, again);
-    } else if (note || notes.length) {
-      panel.note(note, ...notes, again);
-    } else {
-      panel.note(pieces.length ? HINT : "Type a prompt, and its motion words appear here.");
+  async function show({ prompts, failure }) {
+    const highlighted = async (each) => ({
+      ...each,
+      ...(each.prompt && (await ask("highlight", { prompt: each.prompt }))),
+    });
+    const answers = await Promise.all(prompts.map(highlighted));
+    shown = answers.filter(({ prompt }) => prompt);
+    for (const { root } of views.splice(shown.length)) root.remove();
+    for (const [index, { pieces, encoders, summary }] of shown.entries()) {
+      views[index] ??= promptView((span) => toggle(index, span));
+      if (!views[index].root.parentNode) text.append(views[index].root);
+      views[index].show(pieces, prompts.length > 1 ? encoders[0].title : "", summary);
     }
+    repairer.hidden = !shown.some(canRepair);
+    drawer.hidden = !shown.some(({ isDraw }) => isDraw);
+
+    const problem = shown.find((each) => each.problem)?.problem ?? failure;
+    const notes = new Set(answers.flatMap((each) => [each.note, ...each.notes]).filter(Boolean));
+    if (problem) panel.warn(...new Set([problem, ...notes]));
+    else if (notes.size) panel.note(...notes);
+    else if (!prompts.length) panel.note(UNWIRED);
+    else panel.note(shown.some(({ pieces }) => pieces.length) ? HINT : EMPTY);
   }
 
-  function toggle({ target }) {
-    if (!target.matches(".mg-word")) return;
-    const { text, pieces } = shown;
-    const { span } = pieces[[...view.childNodes].indexOf(target)];
+  function toggle(index, span) {
+    const { text: clicked } = shown[index].prompt;
     panel.edit(async () => {
-      const { prompt, isDraw } = promptOf(panel.place);
-      if (prompt?.text !== text) return;
-      const { words } = await ask("toggle", { prompt, span, optional: isDraw });
+      const { prompt, isDraw, isComputed } =
+        promptsOf(panel.place).find((each) => each.prompt?.text === clicked) ?? {};
+      if (!prompt) return;
+      // The next run's prompt may lack the word.
+      const optional = Boolean(isDraw || isComputed);
+      const { words } = await ask("toggle", { prompt, span, optional });
       setValue(panel.place, "words", words);
     });
   }
+
+  function repair() {
+    const { repair: words } = shown.find(canRepair);
+    panel.edit(() => setValue(panel.place, "words", words));
+  }
 }
 
-/** Typing changes a few pieces of thousands, so those before and after them stay in place. */
-function redraw(view, old, pieces) {
-  const looks = (piece) => JSON.stringify({ ...piece, span: Boolean(piece.span) });
-  const shared = Math.min(old.length, pieces.length);
-  let [head, tail] = [0, 0];
-  while (head < shared && looks(old[head]) === looks(pieces[head])) head += 1;
-  while (head + tail < shared && looks(old.at(-1 - tail)) === looks(pieces.at(-1 - tail)))
-    tail += 1;
-  for (const child of [...view.childNodes].slice(head, old.length - tail)) child.remove();
-  const changed = new DocumentFragment();
-  changed.append(...pieces.slice(head, pieces.length - tail).map(drawPiece));
-  view.insertBefore(changed, view.childNodes[head] ?? null);
+function read(place) {
+  const prompts = promptsOf(place);
+  return { prompts, failure: failureOf(place, prompts) };
 }
 
-function drawPiece({ text, span, strength, group, is_subject: isSubject, of }) {
-  if (!span) return text;
-  const label = [of?.join(", "), strength && strength !== 1 && `×${strength}`].filter(Boolean);
-  const attributes = {
-    class: isSubject ? "mg-word mg-subject" : "mg-word",
-    role: "button",
-    "aria-pressed": Boolean(strength),
-    "data-label": label.join(" ") || undefined,
-    style: group === undefined ? undefined : tint(group),
-  };
-  return element("span", attributes, text);
+/** The node's own error, or else why a computed prompt is missing. */
+function failureOf(place, prompts) {
+  const failure = lastFailure();
+  if (!failure || reportOf(place)?.isOld) return undefined;
+  if (failure.node === executionId(place) && reportOf(place)) return failure.message || undefined;
+  return prompts.some(({ prompt }) => !prompt) ? describeFailure(failure) : undefined;
 }

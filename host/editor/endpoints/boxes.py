@@ -10,7 +10,6 @@ from ....layout.formats.text import as_data, is_blank, parse_layout, write_layou
 from ....layout.matching import check_names
 from ....layout.model import Box, Keyframe, Track
 from ....layout.planner.plan import plan
-from ....prompt.overrides.apply import apply_override
 from .fields import Answer, Prompt, Share
 
 Side = Annotated[int, Interval(ge=1)]
@@ -29,7 +28,7 @@ def read_boxes(layout: str, width: Side, height: Side, prompt: Prompt | None = N
     answer: Answer = {"planned": not boxes, "subjects": []}
     if prompt:
         try:
-            reading = apply_override(prompt.automatic(), prompt.target, prompt.words)
+            reading = prompt.reading()
             actors = (s.noun.text for s in reading.subjects if s.kind == "actor")
             answer["subjects"] = list(dict.fromkeys(actors))[:MAX_TRACKS]
             boxes = boxes or plan(reading)

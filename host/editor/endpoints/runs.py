@@ -60,13 +60,14 @@ def _nodes_meant(job: Job, author: str, subject: Signature, authors: dict[str, S
 
 def _report(job: Job, node: str, by_author: dict[str, list[Line]]) -> Answer:
     """The node's own last facts, each author's in `by`, and all their lines as one `text`."""
+    spoken = [(author, line) for author, lines in by_author.items() for line in lines if line.text]
+    is_list = any(line.run > 1 for _, line in spoken)
     texts = []
-    for author, lines in by_author.items():
-        name = [] if author == node else [f"{job.class_of(author)} #{author}"]
-        for number, line in enumerate(lines, 1):
-            label = ", ".join([*name, f"run {number}"] if len(lines) > 1 else name)
-            if line.text:
-                texts.append(f"{label}: {line.text}" if label else line.text)
+    for author, line in sorted(spoken, key=lambda said: said[1].run):
+        label = [f"run {line.run}"] * is_list + [f"{job.class_of(author)} #{author}"] * (
+            author != node
+        )
+        texts.append(f"{', '.join(label)}: {line.text}" if label else line.text)
     return {
         **(by_author[node][-1].facts if node in by_author else {}),
         "type": job.class_of(node),

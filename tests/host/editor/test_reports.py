@@ -104,6 +104,16 @@ def test_a_failed_run_has_no_report_from_beyond_its_failure(server, graph):
     assert set(run["reports"]) == {"prompt"}
 
 
+def test_a_list_gives_a_line_for_each_of_its_runs(server, graph):
+    graph["amounts"] = node("MotionGuidance_MotionSweep", amounts="0, 1")
+    graph["high"] = node(
+        "MotionGuidance_MotionAmount", model=["model", 0], amount=["amounts", 0], camera="free"
+    )
+    off, on = ended(server, graph)["reports"]["high"]["text"].splitlines()
+    assert off.startswith("run 1: off")
+    assert on.startswith("run 2, KSamplerAdvanced #first: ") and "guided" in on
+
+
 def test_what_is_kept_is_bounded_and_spares_what_each_job_still_uses(monkeypatch):
     server = SimpleNamespace(client_id=None, queue_updated=lambda: None)
     server.prompt_queue = queue = PromptQueue(server)

@@ -1,9 +1,10 @@
 // All that Box Prior's editor depends on, gathered from the graph and the last run.
 
 import { api } from "../../../../scripts/api.js";
-import { conditioningPath, isComputed, sourceOf, valuesOf } from "../../core/graph.js";
+import { isComputed, sourceOf, valuesOf } from "../../core/graph.js";
 import { promptOf } from "../../core/prompt_source.js";
 import { reportOf } from "../../core/reports.js";
+import { conditioningPath } from "../../core/wires.js";
 
 const viewUrl = (file) => api.apiURL(`/view?${new URLSearchParams(file)}`);
 
