@@ -135,7 +135,6 @@ def expect_placeholder(page):
     expect(text).to_be_empty()
 
 
-@pytest.mark.newest_editor
 def test_a_report_follows_its_node_into_a_subgraph_and_through_a_reload(page, server):
     report = guided_graph(page)
     run(page, server)

@@ -94,8 +94,8 @@ export class Panel {
 
 export function keepPanelsFresh() {
   setInterval(() => {
+    refreshReports(); // Also when hidden, or a night of jobs would pile up.
     if (document.hidden) return;
-    refreshReports();
     const nodes = app.canvas.graph?.nodes ?? [];
     for (const node of nodes) if (!node.collapsed) panels.get(node)?.refresh();
   }, POLL_MILLISECONDS);

@@ -15,14 +15,14 @@ const tabs = new WeakMap();
 let upToDate = new WeakSet();
 let isRestored = false;
 let isAsking = false;
-let loading = 0;
+/** While a graph loads, the canvas already has the new nodes and this tab is still active. */
+let leaving;
 
 const workflows = () => app.extensionManager.workflow;
 
 function runsOfOpenTab() {
   const tab = workflows().activeWorkflow;
-  // While a graph loads, the canvas already has the new nodes and the old tab is still active.
-  if (!tab || loading) return undefined;
+  if (!tab || tab === leaving) return undefined;
   if (!isRestored) restore();
   if (!tabs.has(tab)) tabs.set(tab, { queued: {} });
   return tabs.get(tab);
@@ -79,21 +79,25 @@ export function followRuns() {
 
   // No event gives a job's id as it is queued, or tells a newly opened file from an undo.
   around(api, "queuePrompt", async (queue, _, { output }) => {
-    const [runs, asQueued] = [runsOfOpenTab(), fingerprints(Object.keys(output))];
+    // A graph that cannot be followed must still run. Its reports then count as old.
+    const asQueued = (async () => fingerprints(Object.keys(output)))().catch(() => ({}));
+    leaving = undefined;
+    const runs = runsOfOpenTab();
     const answer = await queue();
     if (runs && answer?.prompt_id) {
-      runs.queued[answer.prompt_id] = asQueued;
+      runs.queued[answer.prompt_id] = await asQueued;
       upToDate.delete(runs);
     }
     return answer;
   });
   around(app, "loadGraphData", async (load, ...parts) => {
-    forgetIfReplaced(parts[3]);
-    loading += 1;
+    const [tab, target] = [workflows().activeWorkflow, parts[3]];
+    forgetIfReplaced(target);
+    leaving = target?.path === tab?.path ? undefined : tab;
     try {
       return await load();
     } finally {
-      loading -= 1;
+      leaving = undefined;
     }
   });
   around(app, "loadApiJson", (load, _, name) => {
