@@ -26,9 +26,9 @@ from ..host.text.encoding import encode
 from ..host.text.marked_prompt import Conditioning
 from ..host.text.word_choice import WordChoice
 from ..layout.model import Layout
-from ..miniature import world
 from ..miniature.scenes import scene
 from ..miniature.text_encoder import load_clip
+from ..miniature.world import FIRST
 from .guided_scene import LAYOUT, random_prompt
 from .straightforward import StraightforwardPass
 
@@ -131,7 +131,7 @@ def report(title: str, cases: list[Case], steps: int) -> None:
 
 def miniature_cases(count: int) -> list[Case]:
     model = comfy.sd.load_diffusion_model(str(ROOT / "miniature/miniature_wan.safetensors"))
-    clip, shape = load_clip(), (1, 16, len(world.TIMES), world.SIZE, world.SIZE)
+    clip, shape = load_clip(), (1, 16, FIRST.frames, FIRST.height, FIRST.width)
     scenes = [scene("tight", seed) for seed in range(count)]
     with torch.inference_mode():
         negative = clip.encode_from_tokens_scheduled(clip.tokenize(""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..miniature.jobs import Setup
-from ..miniature.scenes import Scene
+from ..miniature.scene import Scene
 
 
 @dataclass(frozen=True)

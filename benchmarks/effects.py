@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from ..harness.server import Client, serve
 from ..miniature.jobs import Setup
+from ..miniature.models import MODELS
 from .effect_tables import TABLES, Table
 from .runner import engine, workflow
 from .runner.jobs import FIRST_SEED, Case, Job, Scores
@@ -23,7 +24,8 @@ def job(setup: Setup, case: Case, dtype: str) -> Job:
 
 
 def run_table(server: Client, table: Table, scenes: int, dtype: str) -> dict[str, list[Scores]]:
-    cases = scene_cases(table.kind, FIRST_SEED, scenes)
+    (world,) = {MODELS[setup.model].world for setup in table.rows.values()}
+    cases = scene_cases(table.kind, FIRST_SEED, scenes, world)
     rows = {name: [job(setup, case, dtype) for case in cases] for name, setup in table.rows.items()}
     # These tables follow the code as it changes, so nothing is kept for another run.
     with TemporaryDirectory() as folder:

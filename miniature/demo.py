@@ -5,10 +5,11 @@ from PIL import Image, ImageDraw, ImageFont
 from ..harness.pinned_host import ROOT
 from ..harness.server import serve
 from . import world
-from .decoder import NOUN_COLOURS
 from .jobs import Setup, scores_of
 from .metrics import mean_and_error
-from .scenes import Scene, scene
+from .pixels import NOUN_COLOURS
+from .scene import Scene
+from .scenes import scene
 
 COLUMNS = {"plain CFG": "plain", "MotionCFG": "motion_cfg", "box guidance": "boxes", "both": "both"}
 SCORES = {"travel": "travel (cells)", "inside": "inside its box", "exact": "exact subjects"}
@@ -33,7 +34,7 @@ def draw(scenes: list[Scene], clips: dict[str, list[Clip]], frame: int) -> Image
             if column == 0:
                 pen.text((left, top - 3), shown.prompt, "dimgray", font, anchor="ld")
             for track in shown.layout if COLUMNS[label] in ("boxes", "both") else ():
-                if box := track.frames(world.LENGTH)[frame]:
+                if box := track.frames(world.FIRST.length)[frame]:
                     x, y, width, height = (side * TILE for side in box)
                     colour = tuple(NOUN_COLOURS[world.NOUNS.index(track.name)].tolist())
                     pen.rectangle(
@@ -58,7 +59,7 @@ def main() -> None:
                 )
                 clips[label].append([Image.open(file).convert("RGB") for file in files])
 
-    frames = [draw(scenes[:SEEDS_SHOWN], clips, frame) for frame in range(world.LENGTH)]
+    frames = [draw(scenes[:SEEDS_SHOWN], clips, frame) for frame in range(world.FIRST.length)]
     OUTPUT.parent.mkdir(exist_ok=True)
     frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=120, loop=0)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...harness.server import Graph
-from ...miniature.scenes import Scene
+from ...miniature.scene import Scene
 
 Scores = dict[str, float]
 # The miniature's settings were tuned on lower seeds.

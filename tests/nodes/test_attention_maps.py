@@ -42,7 +42,7 @@ def test_the_miniature_attends_to_its_subjects_boxes(server):
     assert len(rows) == 6
     assert max(float(row.split()[2]) for row in rows) > 2 * chance
     picture = sheet(server, shown)
-    assert picture.n_frames == 4
+    assert picture.n_frames == 7
     assert picture.width == 2 * picture.height  # Four words at two levels.
 
 
