@@ -1,7 +1,7 @@
 // A panel is a view of a node's inputs. It has no value, so it is in no saved file and no job.
 
 import { app } from "../../../scripts/app.js";
-import { element } from "./dom.js";
+import { clamp, element } from "./dom.js";
 import { placeOf } from "./graph.js";
 import { refreshReports } from "./reports.js";
 import { Unreachable } from "./routes.js";
@@ -93,12 +93,12 @@ export class Panel {
 }
 
 export function keepPanelsFresh() {
-  setInterval(() => {
-    refreshReports(); // Also when hidden, or a night of jobs would pile up.
-    if (document.hidden) return;
-    const nodes = app.canvas.graph?.nodes ?? [];
-    for (const node of nodes) if (!node.collapsed) panels.get(node)?.refresh();
-  }, POLL_MILLISECONDS);
+  const start = performance.now();
+  refreshReports(); // Also when hidden, or a night of jobs would pile up.
+  const nodes = (!document.hidden && app.canvas.graph?.nodes) || [];
+  for (const node of nodes) if (!node.collapsed) panels.get(node)?.refresh();
+  // A very large graph is looked at less often, so that the editor stays smooth.
+  setTimeout(keepPanelsFresh, clamp(20 * (performance.now() - start), POLL_MILLISECONDS, 1000));
 }
 
 /** Messages put an input's name in backticks. */
