@@ -21,7 +21,7 @@ NEW_EDITOR := COMFYUI_EDITOR=$(CURDIR)/$(EDITOR_FOLDER)/comfyui_frontend_package
 # Node comes from requirements-dev.txt.
 NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test test-old lint run setup browser
+.PHONY: demo test test-old test-host test-gpu lint run setup browser
 
 demo: setup
 	$(RUN) miniature.demo
@@ -33,6 +33,19 @@ test: lint browser $(EDITOR_FOLDER)
 
 test-old: browser
 	$(OLD_HOST) $(PYTEST) -rs
+
+# The suite alone, on the checkout that COMFYUI_PATH names.
+test-host: browser
+	$(PYTEST) -rs
+
+# The one that is given, or else ours if `make setup` has run.
+GPU_PYTHON := $(or $(filter-out python3,$(PYTHON)),$(wildcard $(BIN)/python),python3)
+
+# Checks and times every method on the GPU, with no download. With your ComfyUI and its Python:
+#   make test-gpu PYTHON=~/ComfyUI/venv/bin/python COMFYUI_PATH=~/ComfyUI
+# With no GPU: make test-gpu ARGS="--simulated --small"
+test-gpu:
+	$(GPU_PYTHON) harness/check_device.py $(ARGS)
 
 lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -55,7 +55,8 @@ def now() -> float:
     device = comfy.model_management.get_torch_device()
     if device.type == "cpu":
         return time.process_time()
-    torch.get_device_module(device).synchronize()
+    # Reading a value waits for all the work before it, on any device.
+    torch.zeros(1, device=device).item()
     return time.perf_counter()
 
 

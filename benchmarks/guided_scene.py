@@ -24,14 +24,16 @@ TEXT_ROWS = 512
 T5_RMS = 0.15
 
 
-def random_prompt(width: int = 512, **extras: Any) -> tuple[Conditioning, Conditioning]:
+def random_prompt(
+    width: int = 512, text: str = PROMPT, **extras: Any
+) -> tuple[Conditioning, Conditioning]:
     """A positive with two random tokens a word, padded as Wan's is, and an empty negative."""
     # A word's first letter is one token, and the rest of it another.
-    pieces = tuple(part.encode() for word in PROMPT.split() for part in (word[0], word[1:]))
+    pieces = tuple(part.encode() for word in text.split() for part in (word[0], word[1:]))
     end = len(pieces)
     embedding = torch.zeros(1, TEXT_ROWS, width)
     embedding[:, : end + 1].normal_(std=T5_RMS, generator=torch.Generator().manual_seed(0))
-    mark = EncodedPrompt(PROMPT, WordChoice(), pieces, fingerprint_of(embedding, end))
+    mark = EncodedPrompt(text, WordChoice(), pieces, fingerprint_of(embedding, end))
     return [[embedding, {**extras, KEY: mark}]], [[torch.zeros_like(embedding), extras]]
 
 

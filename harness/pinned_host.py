@@ -45,7 +45,7 @@ CARRIERS = {
 }
 
 
-def host_path() -> Path:
+def host_path(may_download: bool = True) -> Path:
     version = os.environ.get("COMFYUI_VERSION")
     if not version and (chosen := os.environ.get("COMFYUI_PATH")):
         path = Path(chosen).expanduser().resolve()
@@ -60,6 +60,8 @@ def host_path() -> Path:
         )
     path = ROOT / ".host" / version
     if not path.is_dir():
+        if not may_download:
+            raise SystemExit("No ComfyUI is here. Set COMFYUI_PATH to yours, or run `make setup`.")
         unpack(CARRIERS[version], path)
     return path
 

@@ -28,6 +28,10 @@ class Tiny:
     extras: dict[str, Any] = field(default_factory=dict)
     """What its text encoder puts beside the embedding."""
 
+    @property
+    def is_in_host(self) -> bool:
+        return hasattr(comfy.supported_models, self.config)
+
     def latent(self) -> Any:
         video = torch.zeros(self.video)
         return NestedTensor((video, torch.zeros(self.audio))) if self.audio else video

@@ -20,7 +20,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 
 def random_weights(variant: str = "t2v", seed: int = 0, **sizes: int) -> dict[str, torch.Tensor]:
     network_class = VaceWanModel if variant == "vace" else WanModel
-    with torch.random.fork_rng():
+    with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = network_class(**{**TINY, **VARIANTS[variant], **sizes}, operations=torch.nn)
         weights = dict(network.state_dict())

@@ -12,7 +12,7 @@ from torch import Tensor
 from ...guidance.key_bias import Attention, by_head
 from ..families.family import Block
 from ..scoped import replaced
-from .kernels import Backend, takes_masks, with_masks
+from .kernels import Backend, preferred_by, takes_masks, with_masks
 
 OVERRIDE = "optimized_attention_override"
 
@@ -112,7 +112,7 @@ def watched(block: Block, batch: int, attend: Attend) -> Callable[..., Tensor]:
     forward = block.text_attention.forward
 
     def watched_forward(*args: Any, transformer_options: dict[str, Any], **kwargs: Any) -> Tensor:
-        previous = transformer_options.get(OVERRIDE)
+        previous = transformer_options.get(OVERRIDE) or preferred_by(block.text_attention)
         calls, clips = 0, range(0)
         # The queries so far. A strong reference would keep them through the feed-forward layer.
         asked: WeakValueDictionary[int, Tensor] = WeakValueDictionary()

@@ -26,6 +26,15 @@ def is_fused(backend: Backend) -> bool:
     return backend.__name__ not in UNFUSED and comfy.model_management.pytorch_attention_enabled()
 
 
+def preferred_by(layer: torch.nn.Module) -> Callable[..., Tensor] | None:
+    """The kernel that a checkpoint names for a layer, as an override.
+
+    Newer hosts use it only where there is no override, so ours would turn it off.
+    """
+    kernel = getattr(getattr(layer, "comfy_attention", None), "function", None)
+    return (lambda _, *args, **kwargs: kernel(*args, **kwargs)) if kernel else None
+
+
 def takes_masks(backend: Backend) -> bool:
     return backend.__name__ in MASK_KERNELS
 

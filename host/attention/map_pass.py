@@ -40,6 +40,22 @@ class MapsComplete(Exception):
     """Ends the forward pass."""
 
 
+@contextmanager
+def stopping_early() -> Iterator[None]:
+    """Around a forward pass that ends in `MapsComplete`."""
+    prefetch = sys.modules.get("comfy.model_prefetch")
+    with ExitStack() as stack:
+        # Newer hosts plan a whole pass's memory, in which nothing may outlive its block. What
+        # autograd saves does.
+        if hasattr(prefetch, "malloc_graph_enabled"):
+            stack.enter_context(replaced(prefetch, malloc_graph_enabled=lambda _: False))
+        stack.enter_context(suppress(MapsComplete))
+        yield
+    # A block that the host fetched ahead would stay pinned on the GPU.
+    if prefetch:
+        prefetch.cleanup_prefetch_queues()
+
+
 def plain_options(options: dict[str, Any]) -> dict[str, Any]:
     """Without caches, compilation, extra devices, or attention kernels that have no backward."""
     kept = dict(options["transformer_options"])
@@ -94,10 +110,14 @@ class MapPass:
     """Keep checkpoints in system memory."""
     heads: int = field(default=0, init=False)
     taken: list[Tensor] = field(default_factory=list, init=False)
+    room: Tensor | None = field(default=None, init=False)
+    """For the maps, made before the pass where the grid tells the length of the sequence."""
 
     def maps(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
         """[block, clip, word, frame, y, x]"""
-        with self.intercepting(x):
+        words, tokens = self.prompt.selector.shape[1], self.prompt.grid.tokens
+        room = x.new_empty(len(self.depths), len(x), words, tokens) if tokens else None
+        with self.intercepting(x), replaced(self, room=room):
             return self.forward(x, timestep, options)
 
     def gradient(
@@ -127,12 +147,9 @@ class MapPass:
 
     def forward(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
         taken: list[Tensor] = []
-        with replaced(self, taken=taken), suppress(MapsComplete):
+        with replaced(self, taken=taken), stopping_early():
             conds = [[self.folded_cond()]]
             calc_cond_batch(self.family.model, conds, x, timestep, plain_options(options))
-        # The pass stops early, so a block that the host fetched ahead would stay pinned on the GPU.
-        if prefetch := sys.modules.get("comfy.model_prefetch"):
-            prefetch.cleanup_prefetch_queues()
         if len(taken) != len(self.depths):
             raise RuntimeError(
                 f"Only {len(taken)} of {len(self.depths)} blocks gave an attention map, so another "
@@ -166,7 +183,7 @@ class MapPass:
             take = partial(maps_of, q, k, mask, selector, is_fused(call.backend))
         if call.block.depth in self.depths:
             self.heads = q.shape[1]
-            maps = take()
+            maps = take() if self.room is None else self.room[len(self.taken)].copy_(take())
             self.taken.append(torch.cat([self.taken.pop(), maps]) if call.clips.start else maps)
             if call.block.depth == self.depths[-1] and call.clips.stop == batch:
                 raise MapsComplete

@@ -32,8 +32,10 @@ def pictures_of(run: SamplerRun, cond: Cond) -> Pictures:
 
     pictures: Pictures = {}
     for keyframe in cond.get("minimax_keyframes", ()):
-        frame = bisect_right(ends, keyframe["resolved_frame_index"])
-        pictures[frame] = as_the_model_sees(keyframe["latent"])
+        # On newer hosts a keyframe may be of audio alone.
+        if keyframe.get("latent") is not None:
+            frame = bisect_right(ends, keyframe["resolved_frame_index"])
+            pictures[frame] = as_the_model_sees(keyframe["latent"])
     image = cond.get("concat_latent_image", cond.get("time_dim_replace"))
     if image is not None and (mask := cond.get("concat_mask")) is not None:
         for frame in kept_frames(mask[:, :, : min(image.shape[2], grid.frames)]):
