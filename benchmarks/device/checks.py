@@ -109,10 +109,10 @@ def joint_bias_in(kernel: SDPBackend | None, dtype: torch.dtype, tokens: int) ->
         return F.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2)
 
     device, random = manager.get_torch_device(), torch.Generator().manual_seed(0)
-    qkv = torch.randn(3, 1, 4, tokens, 128, generator=random).to(dtype)
+    q, k, v = qkv = torch.randn(3, 1, 4, tokens, 128, generator=random).to(dtype)
     keys, values = torch.arange(4), torch.rand(tokens, 4, generator=random) * 16 - 12
     mask = F.pad(values, (0, tokens - 4))
-    expected = F.scaled_dot_product_attention(*qkv.float(), attn_mask=mask)
+    expected = F.scaled_dot_product_attention(q.float(), k.float(), v.float(), mask)
     bias = KeyBias(keys.to(device), torch.eye(4).to(device), values.to(device), tokens // 2)
     backend, joint = only_torchs if kernel else attention.optimized_attention, JointBias()
     block: Any = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import comfy.sample
@@ -45,12 +44,12 @@ class Trial:
         reports: list[str] = []
         model = self.patch(case.model, reports.append) if guided else case.model
         conds = random_prompt(case.text_width, self.prompt, **case.extras)
-        latent, options = case.latent, {}
+        latent, mask = case.latent, None
         if self.from_picture:
             latent = comfy.sample.prepare_noise(latent, seed=1)
-            options["noise_mask"] = torch.ones(1, 1, *video_of(latent).shape[2:])
-            options["noise_mask"][:, :, 0] = 0
-        result = video_of(sample(model, *conds, latent, steps=steps, cfg=cfg, **options))
+            mask = torch.ones(1, 1, *video_of(latent).shape[2:])
+            mask[:, :, 0] = 0
+        result = video_of(sample(model, *conds, latent, steps=steps, cfg=cfg, noise_mask=mask))
         if guided and (self.says not in reports[0] or "0 steps guided" in reports[0]):
             raise RuntimeError(f"The run reported: {reports[0]}")
         return result
@@ -71,8 +70,8 @@ def motion_cfg(variant: Variant) -> Trial:
 
 def boxes(method: str, layout: Any = LAYOUT, **more: Any) -> Trial:
     settings = BoxGuidance(method, layout=layout)
-    trial = partial(Trial, takes_gradients=settings.abilities.takes_gradients, **more)
-    return trial(lambda model, show: with_box_guidance(model, settings, show))
+    more["takes_gradients"] = settings.abilities.takes_gradients
+    return Trial(lambda model, show: with_box_guidance(model, settings, show), **more)
 
 
 TRIALS = {

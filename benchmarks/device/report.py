@@ -48,7 +48,7 @@ def write_report(path: Path, small: bool, frames: int) -> bool:
 
         write("# Motion Guidance on this device\n", *machine(), "\n| Check | Result |\n|---|---|")
         for name, check in chain(checks(small), timings(small, frames)):
-            if time.monotonic() - start > SECONDS:
+            if not small and time.monotonic() - start > SECONDS:
                 skipped += 1
                 write(f"| {name} | skipped, for lack of time |")
                 continue
