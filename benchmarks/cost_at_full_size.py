@@ -21,6 +21,7 @@ from ..host.families import family_of
 from ..host.gradient.memory import backward_bytes
 from ..host.methods.box_guidance import BoxGuidance, prompts_of
 from ..host.methods.motion_cfg import projected
+from ..host.sampling.contrast import Contrast
 from ..host.sampling.run import PRE_CFG, Options, SamplerRun
 from ..host.scoped import replaced
 from .full_size import FAMILIES, META, in_full_size_run
@@ -90,7 +91,8 @@ class Passes:
 
         def predict(x: Tensor, timestep: Tensor, options: Options) -> Tensor:
             if projects:
-                options = {**options, PRE_CFG: [partial(projected, self.run.positive[0])]}
+                contrast = Contrast(self.run, [], cfg, partial(projected, self.run.positive[0]))
+                options = {**options, PRE_CFG: [contrast.refined_branches]}
             conds = (self.run.guider.conds[name] for name in ("negative", "positive"))
             return sampling_function(self.model.model, x, timestep, *conds, cfg, options)
 

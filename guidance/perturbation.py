@@ -1,6 +1,6 @@
 """MotionCFG's negative branch (Kim, Um and Ye, Eq. 2): c_pert[i] = c[i] + σ_c n on chosen rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 
 import torch
@@ -29,3 +29,12 @@ def perturb(c: Tensor, strengths: Mapping[int, float], sigma_c: float, n: Tensor
     for row, shift in zip(strengths, shifts.to(c, non_blocking=c.is_cuda), strict=True):
         perturbed[:, row] += shift
     return perturbed
+
+
+def fade(c: Tensor, shares: Mapping[int, float], others: Sequence[int]) -> Tensor:
+    """`c` with each chosen row moved, by its share, to the mean of the `others`, or else to 0."""
+    neutral = sum((c[:, row].float() / len(others) for row in others), torch.zeros_like(c[:, 0]))
+    faded = c.clone()
+    for row, share in shares.items():
+        faded[:, row] = c[:, row].lerp(neutral.to(c), share)
+    return faded

@@ -26,3 +26,9 @@ def project(push: Tensor, prediction: Tensor) -> Tensor:
     # The system is only channels x channels, and older Apple GPUs have no solver.
     mix = torch.linalg.solve_ex(gram.cpu(), (P @ D.mT).cpu()).result.to(D.device)
     return (D - mix.mT @ P).view_as(push).to(push.dtype)
+
+
+def project_frames(push: Tensor, prediction: Tensor) -> Tensor:
+    """With a fit for each frame, so that a subject does not swell in the frames that it reaches."""
+    D, P = (latent.movedim(1, -3).flatten(0, -4) for latent in (push, prediction))
+    return project(D, P).view_as(push.movedim(1, -3)).movedim(-3, 1)

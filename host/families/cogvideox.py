@@ -25,6 +25,9 @@ class CogVideoX(Family):
     def blocks_of(self, network: Any) -> list[Block]:
         return in_order(network.blocks)
 
+    def latent_spans(self, latent_shape: torch.Size, cond: Cond) -> tuple[int, ...]:
+        return super().grid(latent_shape, cond).spans
+
     def grid(self, latent_shape: torch.Size, cond: Cond) -> TokenGrid:
         grid, text = super().grid(latent_shape, cond), length_of(cond, "c_crossattn")
         if together := self.model.diffusion_model.patch_size_t:

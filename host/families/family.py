@@ -102,6 +102,11 @@ class Family(ABC):
             math.prod(frames), height / self.patch, width / self.patch, self.frame_stride
         )
 
+    def latent_spans(self, latent_shape: torch.Size, cond: Cond) -> tuple[int, ...]:
+        """The video frames in each frame of the sampler's latent; 0 in guides and references."""
+        spans = self.grid(latent_shape, cond).spans
+        return (*spans, *[0] * (Family.grid(self, latent_shape, cond).frames - len(spans)))
+
     def native_frame_rate(self) -> float:
         return self.frame_rate
 

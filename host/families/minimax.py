@@ -27,7 +27,7 @@ class MiniMax(Family):
             change(cond["cross_attn"]).to(text.cond.device, self.model.get_dtype_inference())
         )
         # The host batches conds whose payloads are equal, and this model takes one at a time.
-        apart = payload._copy_with({**payload.cond, "motion_guidance_perturbed": True})
+        apart = payload._copy_with({**payload.cond, "motion_guidance_changed": object()})
         return {"c_crossattn": text._copy_with(refined), "minimax_payload": apart}
 
     def blocks_of(self, network: Any) -> list[Block]:

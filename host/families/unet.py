@@ -89,6 +89,10 @@ class UNet(Family):
                 "Remove that node, or use MotionCFG alone."
             )
 
+    def latent_spans(self, latent_shape: torch.Size, cond: Cond) -> tuple[int, ...]:
+        """Its latent has no axis of frames."""
+        return (1,)
+
     def grid(self, latent_shape: torch.Size, cond: Cond) -> TokenGrid:
         batch, _, height, width = latent_shape
         modules = self.model.diffusion_model.modules()

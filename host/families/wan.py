@@ -50,6 +50,10 @@ class Wan(Family):
             before += math.prod(side // self.patch for side in sides)
         return replace(grid, frames=grid.frames - skipped, tokens_before=before)
 
+    def latent_spans(self, latent_shape: torch.Size, cond: Cond) -> tuple[int, ...]:
+        spans = self.grid(latent_shape, cond).spans
+        return (*[0] * (latent_shape[2] - len(spans)), *spans)
+
     def backward_elements(self, latent_shape: torch.Size) -> int:
         network = self.model.diffusion_model
         weights = network.dim * (6 * network.dim + 3 * network.ffn_dim)

@@ -37,14 +37,18 @@ class Method(Protocol):
         """Sample by `run.sample_through` or, if there is nothing to guide, by `run.sample`."""
 
 
-def with_method(model: Any, method: Method, show: Show) -> Any:
-    """A clone of `model` whose runs go through `method`. `show` gets each run's report."""
+def with_method(model: Any, method: Method, show: Show, instead_of: str = "") -> Any:
+    """A clone of `model` whose runs go through `method`. `show` gets each run's report.
+
+    `instead_of` names another method that cannot be on the same model.
+    """
     name = method.name
-    if model.get_wrappers(WrappersMP.SAMPLER_SAMPLE, name):
-        raise ValueError(
-            f"This model already has {name} on it, and two would work against each other. Keep "
-            "one of the two nodes on this model wire."
-        )
+    for other in (name, instead_of):
+        if model.get_wrappers(WrappersMP.SAMPLER_SAMPLE, other):
+            raise ValueError(
+                f"This model already has {other} on it, and the two would work against each "
+                "other. Keep one of the two nodes on this model wire."
+            )
 
     def around_sampler(executor: Any, *args: Any, **kwargs: Any) -> Tensor:
         guider, sigmas, extra_args, _, noise, latent, mask = args[:7]

@@ -14,24 +14,18 @@ from ...guidance.perturbation import draw_noise, perturb
 from ...guidance.phases import steps_by_phase
 from ...guidance.projection import project
 from ...guidance.schedule import Schedule
-from ...prompt.reading import Word
 from ..families import family_of
 from ..families.family import packed_shapes
-from ..sampling.conds import with_text
-from ..sampling.contrast import Contrast
 from ..sampling.run import POSITIVE, SamplerRun
 from ..text.marked_prompt import Cond, Conditioning, MarkedPrompt, marks_in, marks_of
 from .method import OFF, Sampled, Show, with_method
+from .word_guidance import Strengths, WordGuidance, Wording, by_token, edited, wording_of
 
 RECIPE_KEY = "motion_guidance_recipe"
 # The paper's Appendix B.3.
 FAILING_STRENGTH = 1.0
 
 Variant = Literal["paper", "projected"]
-
-
-def targets_of(mark: MarkedPrompt | None) -> list[tuple[Word, float]]:
-    return [(word, gain) for word, gain in mark.reading.targets if gain] if mark else []
 
 
 @dataclass(frozen=True)
@@ -68,27 +62,34 @@ class Recipe:
             for cond in conds
         ]
 
-    def apply(
-        self, embedding: Tensor, mark: MarkedPrompt | None, seed: int, level: float
+    def noised(
+        self, seed: int, source: Tensor, mark: MarkedPrompt, strengths: Strengths, sigma: float
     ) -> Tensor:
-        strengths = {i: g for word, g in targets_of(mark) if mark for i in mark.token_indices[word]}
-        connector = mark.connector if mark else None
-        source = connector.source if connector else embedding
-        noise = draw_noise(source.shape[-1], seed, self.variation, level)
-        scale = mark.noise_scale if mark else 1.0
-        perturbed = perturb(source, strengths, self.noise_strength * scale, noise)
-        return connector(perturbed).to(embedding) if connector else perturbed
+        noise = draw_noise(source.shape[-1], seed, self.variation, sigma)
+        size = self.noise_strength * mark.noise_scale
+        return perturb(source, by_token(mark, strengths), size, noise)
+
+
+def wording(mark: MarkedPrompt) -> Wording:
+    return wording_of(mark, dict(mark.reading.targets))
 
 
 def perturbed_conditioning(
     conditioning: Conditioning, strength: float, variation: int
 ) -> Conditioning:
-    """One fixed draw, which carries the recipe for fresh ones."""
+    """One fixed draw. It carries what fresh ones need as plain data, so that it can be saved."""
     marks = marks_in(conditioning, "Perturbed Conditioning's input")
-    recipe = Recipe(strength, variation, tuple(filter(None, marks)))
+
+    def drawn(embedding: Tensor, mark: MarkedPrompt) -> Tensor:
+        noised, pushed = Recipe(strength, variation).noised, wording(mark).pushed
+        return edited(embedding, mark, lambda source: noised(0, source, mark, pushed, 0))
+
     return [
-        [recipe.apply(embedding, mark, seed=0, level=0), {**extras, RECIPE_KEY: recipe}]
-        for (embedding, extras), mark in zip(conditioning, marks, strict=True)
+        [
+            drawn(clean, mark) if mark else clean,
+            {**extras, RECIPE_KEY: (strength, variation, clean)},
+        ]
+        for (clean, extras), mark in zip(conditioning, marks, strict=True)
     ]
 
 
@@ -105,15 +106,15 @@ def require_order(negative: Conditioning, perturbed: Conditioning) -> None:
 
 def recipe_of(perturbed: Conditioning) -> Recipe:
     """A bypassed Perturbed Conditioning passes the positive on, which is a recipe for no noise."""
-    recipes = {extras[RECIPE_KEY] for _, extras in perturbed if RECIPE_KEY in extras}
-    if len(recipes) > 1:
+    made = [(extras[RECIPE_KEY], extras) for _, extras in perturbed if RECIPE_KEY in extras]
+    settings = {(strength, variation) for (strength, variation, _), _ in made} or {(0.0, 0)}
+    if len(settings) > 1:
         raise ValueError(
             "`perturbed` joins several Perturbed Conditioning nodes. Combine the prompts first, "
             "and perturb the result once."
         )
-    if recipes:
-        return recipes.pop()
-    return Recipe(0.0, marks=tuple(filter(None, marks_in(perturbed, "`perturbed`"))))
+    prompts = [[clean, extras] for (*_, clean), extras in made] or perturbed
+    return Recipe(*settings.pop(), tuple(filter(None, marks_in(prompts, "`perturbed`"))))
 
 
 def projected(cond: Cond, push: Tensor, positive: Tensor) -> Tensor:
@@ -133,44 +134,38 @@ class MotionCFG:
     variant: Variant
 
     def sample(self, run: SamplerRun) -> Sampled:
-        recipe, schedule, variant = self.recipe, self.schedule, self.variant
-        marks = recipe.marks_for(run.positive, POSITIVE)
-        words = [word.text for mark in marks for word, _ in targets_of(mark)]
-        if not words:
+        recipe, schedule = self.recipe, self.schedule
+        wordings = [mark and wording(mark) for mark in recipe.marks_for(run.positive, POSITIVE)]
+        if not any(w and (w.pushed or w.calmed) for w in wordings):
             return Sampled(
                 run.sample(), "0 steps guided, because the prompt has no word to perturb"
             )
 
-        family = family_of(run.model)
         if schedule.delay is None:
-            schedule = replace(schedule, delay=family.delay)
+            schedule = replace(schedule, delay=family_of(run.model).delay)
         phases = steps_by_phase(schedule, run.sigmas, run.sigma_at, run.from_full_noise)
-        window, late = phases["motion"], phases["late"]
-        # Where no perturbed prompt is in use the branches are equal, which would only turn CFG off.
-        perturbed = [
-            cond for cond, mark in zip(run.positive, marks, strict=True) if targets_of(mark)
-        ]
-        steps = run.while_active(perturbed, window)
-        refine = partial(projected, run.positive[0]) if variant == "projected" else None
+        delay, late = phases["delay"], phases["late"]
+        words = WordGuidance(
+            run,
+            wordings,
+            phases["motion"],
+            schedule.scale,
+            partial(recipe.noised, run.seed),
+            partial(projected, run.positive[0]) if self.variant == "projected" else None,
+        )
 
-        def predict(step: int, *call: Any) -> Tensor:
-            if step not in window:
-                return run.positive_alone(*call)
-            perturbed_conds = [
-                with_text(
-                    family,
-                    cond,
-                    partial(recipe.apply, mark=mark, seed=run.seed, level=run.sigmas[step]),
-                )
-                for cond, mark in zip(run.positive, marks, strict=True)
-            ]
-            return Contrast(run, perturbed_conds, schedule.scale, refine).predict(*call)
+        def predict(step: int, executor: Any, *call: Any) -> Tensor:
+            if step in delay or step in late:
+                executor = partial(run.positive_alone, executor)
+            return words.predict(step, executor, *call)
 
-        samples = run.sample_through(predict, {*phases["delay"], *steps}, late, adds_branch=True)
-        delayed = f", after {window.start} without CFG" if window.start else ""
+        samples = run.sample_through(predict, {*delay, *words.steps}, late, adds_branch=True)
+        delayed = f", after {len(delay)} without CFG" if delay else ""
         ending = f"; the last {len(late)} without CFG" if late else ""
-        report = f"{run.describe(steps)}{delayed}{ending}; words: {', '.join(words)}"
-        return Sampled(samples, "; ".join(filter(None, [report, recipe.caution])))
+        guided = run.describe(words.pushed_steps or words.calmed_steps) + delayed + ending
+        return Sampled(
+            samples, "; ".join(filter(None, [guided, *words.describe(), recipe.caution]))
+        )
 
 
 def with_motion_cfg(
@@ -182,7 +177,9 @@ def with_motion_cfg(
     family_of(model.model)
     if recipe.caution:
         show(recipe.caution)
-    return with_method(model, MotionCFG(recipe, schedule, variant), show)
+    return with_method(
+        model, MotionCFG(recipe, schedule, variant), show, instead_of="Motion Amount"
+    )
 
 
 def motion_cfg_guider(

@@ -19,6 +19,9 @@ from .run import PRE_CFG, Options, SamplerRun, with_wrapper
 
 TEXT_ATTENTION_PATCHES = ("cross_attn.forward", "attn2.forward")
 
+Refine = Callable[[Tensor, Tensor], Tensor]
+"""Gives the push to use, from the whole push and the positive's prediction."""
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -27,8 +30,7 @@ class Contrast:
     run: SamplerRun
     perturbed: list[Cond]
     scale: float
-    refine: Callable[[Tensor, Tensor], Tensor] | None = None
-    """Gives the push to use, from the whole push and the positive's prediction."""
+    refine: Refine | None = None
 
     def predict(
         self, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any

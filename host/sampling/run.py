@@ -124,7 +124,7 @@ class SamplerRun:
         branch gets the latent and the options of the other methods in whichever order they come.
         """
         fired: set[int] = set()
-        last_switch = late.start if late else max(steps, default=-1) + 1
+        last_switch = max(max(steps, default=-1) + 1, late.start if late else 0)
         step, settled = -1, False
 
         def outermost(

@@ -30,7 +30,7 @@ def model_of(name, dtype=torch.float32):
     return random_model(name, dtype)
 
 
-def prompts(name, **more):
+def prompts(name, words="", **more):
     """A positive and a negative, padded as the family's encoder pads."""
     positive, negative = torch.randn(
         2, 1, ALL_ROWS, TEXT_WIDTH, generator=torch.Generator().manual_seed(1)
@@ -40,7 +40,9 @@ def prompts(name, **more):
         extras["attention_mask"] = (torch.arange(ALL_ROWS) < REAL_ROWS).long()[None]
     if name in ZERO_PADDED:
         positive[:, REAL_ROWS:] = 0
-    mark = EncodedPrompt(READING.text, WordChoice(), PIECES, fingerprint_of(positive, REAL_ROWS))
+    mark = EncodedPrompt(
+        READING.text, WordChoice(words=words), PIECES, fingerprint_of(positive, REAL_ROWS)
+    )
     return [[positive, {**extras, KEY: mark}]], [[negative, extras]]
 
 

@@ -17,6 +17,7 @@ from motion_guidance.harness import sampling
 from motion_guidance.harness.random_wan import random_wan
 from motion_guidance.nodes.boxes.box_prior import BoxPrior
 from motion_guidance.nodes.boxes.syntax_attention_guidance import SyntaxAttentionGuidance
+from motion_guidance.nodes.motion.motion_amount import MotionAmount
 from motion_guidance.nodes.motion.motion_cfg import MotionCFG
 from motion_guidance.nodes.motion.motion_cfg_guider import MotionCFGGuider
 from motion_guidance.nodes.motion.perturbed_conditioning import PerturbedConditioning
@@ -50,6 +51,10 @@ def plain(clip, text="blurry"):
 
 def motion_cfg(model, noise_strength=0.5, omega=6.0, tau=0.5, variant="paper"):
     return MotionCFG.execute(model, noise_strength, omega, tau, variant).args[0]
+
+
+def motion_amount(model, amount=1.0, camera="free"):
+    return MotionAmount.execute(model, amount, camera).args[0]
 
 
 def perturbed(conditioning, noise_strength=0.5, variation=0):

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 import torch
 from comfy_extras import nodes_custom_sampler as custom
@@ -222,6 +224,18 @@ def test_perturbed_conditioning_is_a_plain_negative_with_one_draw(clip):
     assert (shifts == shifts[0]).all()
     assert not torch.equal(perturbed(positive, variation=1)[0][0], perturbed(positive)[0][0])
     assert torch.equal(positive[0][0], before)
+
+
+def test_a_saved_perturbed_conditioning_guides_as_before(clip):
+    def run(third):
+        return guider_sample(
+            guider(wan(), marked(clip), plain(clip), third)[0], sigmas_of(wan(), 2)
+        )
+
+    file = io.BytesIO()
+    torch.save(perturbed(marked(clip)), file)
+    file.seek(0)
+    assert torch.equal(run(torch.load(file)), run(perturbed(marked(clip))))
 
 
 def test_of_combined_prompts_only_the_marked_are_perturbed(clip):

@@ -1,0 +1,52 @@
+"""The still clip inside a prediction, which parts what moves from what stays.
+
+A video VAE does not give a still scene equal latent frames: Wan's gain contrast and drift in colour
+over the first few. So each frame's still version is the first frame under an affine mix of its
+channels, fitted to that frame on the cells where nothing moves.
+"""
+
+import torch
+import torch.nn.functional as F
+from einops import rearrange
+from torch import Tensor
+
+REFITS = 3
+RIDGE = 0.01
+"""Draws the mix towards no change, in the channels that only moving things use."""
+OUTLIER = 4.0
+"""A cell moves when its squared error is about this many times the frame's median."""
+
+
+def moving_share(error: Tensor) -> Tensor:
+    """From 0 where an error [..., cell, channel] is usual for its frame, to 1 far above that."""
+    energy = error.square().sum(-1, keepdim=True)
+    return energy / (energy + OUTLIER * energy.median(-2, keepdim=True).values + 1e-12)
+
+
+def by_cell(video: Tensor) -> Tensor:
+    return rearrange(video.float(), "b c t y x -> b t (y x) c")
+
+
+def as_video(cells: Tensor, video: Tensor) -> Tensor:
+    return rearrange(cells, "b t (y x) c -> b c t y x", x=video.shape[-1]).to(video)
+
+
+def motion(video: Tensor) -> Tensor:
+    """A video [batch, channel, frame, y, x] less its still version, by a reweighted ridge fit."""
+    cells = by_cell(video)
+    first, change = F.pad(cells[:, :1], (0, 1), value=1), cells - cells[:, :1]
+    error = change - change.mean(-2, keepdim=True)
+    for _ in range(REFITS):
+        weighted = (first * (1 - moving_share(error)).square()).mT
+        gram = weighted @ first
+        diagonal = gram.diagonal(dim1=-2, dim2=-1)
+        diagonal += RIDGE * diagonal.mean(-1, keepdim=True)
+        # `solve` would wait for the GPU, to check a matrix that cannot be singular.
+        error = change - first @ torch.linalg.solve_ex(gram, weighted @ change).result
+    return as_video(error, video)
+
+
+def background_motion(video: Tensor) -> Tensor:
+    """The part of `motion` that is spread over whole frames, as a camera's is."""
+    cells = by_cell(motion(video))
+    return as_video(cells * (1 - moving_share(cells).square()), video)
