@@ -15,12 +15,18 @@ RIDGE = 0.01
 """Draws the mix towards no change, in the channels that only moving things use."""
 OUTLIER = 4.0
 """A cell moves when its squared error is about this many times the frame's median."""
+MOST_CONTRAST = 4.0
+
+
+def typical_energy(cells: Tensor) -> Tensor:
+    """Each frame's median, over [..., cell, channel]."""
+    return cells.square().sum(-1, keepdim=True).median(-2, keepdim=True).values
 
 
 def moving_share(error: Tensor) -> Tensor:
-    """From 0 where an error [..., cell, channel] is usual for its frame, to 1 far above that."""
+    """From 0 in the cells whose error is usual for their frame, to 1 far above that."""
     energy = error.square().sum(-1, keepdim=True)
-    return energy / (energy + OUTLIER * energy.median(-2, keepdim=True).values + 1e-12)
+    return energy / (energy + OUTLIER * typical_energy(error) + 1e-12)
 
 
 def by_cell(video: Tensor) -> Tensor:
@@ -47,6 +53,10 @@ def motion(video: Tensor) -> Tensor:
 
 
 def background_motion(video: Tensor) -> Tensor:
-    """The part of `motion` that is spread over whole frames, as a camera's is."""
-    cells = by_cell(motion(video))
-    return as_video(cells * (1 - moving_share(cells).square()), video)
+    """The motion that is spread over whole frames, as a camera's is, without their means."""
+    cells, still = (by_cell(latent) for latent in (video, video - motion(video)))
+    cells, still = (part - part.mean(-2, keepdim=True) for part in (cells, still))
+    # Under a pan the first frame fits badly, and the fit fades it. This restores its contrast.
+    own, fitted = (typical_energy(part) + 1e-12 for part in (cells, still))
+    error = cells - still * (own / fitted).sqrt().clamp(1, MOST_CONTRAST)
+    return as_video(error * (1 - moving_share(error).square()), video)

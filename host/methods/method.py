@@ -14,6 +14,7 @@ logger = logging.getLogger("motion_guidance")
 
 Show = Callable[[str], None]
 OFF = "off, so sampling is stock"
+BLOCKWISE_SAMPLER = "sample_ar_video"
 
 
 class Sampled(NamedTuple):
@@ -54,6 +55,12 @@ def with_method(model: Any, method: Method, show: Show, instead_of: str = "") ->
         guider, sigmas, extra_args, _, noise, latent, mask = args[:7]
         if len(sigmas) < 2:
             return executor(*args, **kwargs)
+        loop = getattr(executor.class_obj, "sampler_function", None)
+        if getattr(loop, "__name__", "") == BLOCKWISE_SAMPLER:
+            raise ValueError(
+                f"{name} cannot work with Sampler AR Video, which makes the clip a few frames at a "
+                "time from a cached prompt. Bypass the node for this model."
+            )
         run = SamplerRun(
             guider=guider,
             sampler=executor.class_obj,

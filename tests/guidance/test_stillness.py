@@ -29,7 +29,7 @@ def test_a_vaes_drift_is_no_motion_and_a_subjects_move_is(generator):
     subject[:, 0, 1:, 4:7, 4:7] = 5
     assert motion(still).norm() < 0.05 * (still - still[:, :, :1]).norm()
     assert (motion(still + subject) - subject).norm() < 0.05 * subject.norm()
-    assert background_motion(still + subject).norm() < 0.05 * subject.norm()
+    assert background_motion(still + subject).norm() < 0.1 * subject.norm()
 
 
 @given(generators)

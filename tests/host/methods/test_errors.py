@@ -5,6 +5,7 @@ import pytest
 import torch
 from comfy.model_patcher import ModelPatcher
 from comfy.patcher_extension import WrappersMP
+from comfy_extras import nodes_custom_sampler as custom
 from comfy_extras.nodes_video_model import ConditioningSetAreaPercentageVideo
 from nodes import ConditioningAverage
 
@@ -13,11 +14,13 @@ from support.wan_runs import (
     box_guidance,
     boxes,
     guider,
+    guider_sample,
     ksample,
     marked,
     motion_cfg,
     perturbed,
     plain,
+    sigmas_of,
     wan,
     zeroed,
 )
@@ -129,6 +132,14 @@ def test_a_wan_with_its_own_order_of_tokens_is_named_and_refused_boxes():
 def test_a_node_chained_twice_is_refused(patch):
     with pytest.raises(ValueError, match="Keep one of the two"):
         patch(patch(wan()))
+
+
+@each_patch
+@pytest.mark.new_host("there is no autoregressive sampler")
+def test_an_autoregressive_sampler_is_refused(clip, patch):
+    made = custom.BasicGuider.execute(patch(wan()), marked(clip)).args[0]
+    with pytest.raises(ValueError, match=r"Sampler AR Video.*Bypass"):
+        guider_sample(made, sigmas_of(wan(), 2), "ar_video")
 
 
 def test_the_guider_refuses_a_model_that_has_motion_cfg(clip):
