@@ -1,12 +1,13 @@
 """A layout drawn as a small labelled animation."""
 
 from colorsys import hsv_to_rgb
+from math import ceil, floor
 
 import numpy as np
 import torch
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from ..layout.model import Layout
+from ..layout.model import Box, Layout, Size
 
 LONG_SIDE = 320
 BACKDROP_SIDE = 1024
@@ -25,10 +26,18 @@ def backdrop_of(images: torch.Tensor) -> Image.Image:
     return picture
 
 
+def cut(picture: Image.Image, window: Box, size: Size) -> Image.Image:
+    """The part of a picture that a clip shows, in the clip's shape. Padding is black."""
+    x, y, width, height = (part * picture.size[at % 2] for at, part in enumerate(window))
+    scale = LONG_SIDE / max(size)
+    shape = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
+    return picture.crop((floor(x), floor(y), ceil(x + width), ceil(y + height))).resize(shape)
+
+
 def draw_frames(
     layout: Layout, width: int, height: int, length: int, backdrop: Image.Image | None = None
 ) -> list[Image.Image]:
-    """The backdrop is cropped about its centre, as the host crops a start image."""
+    """One small picture a frame, with a line along the bottom that shows the time."""
     scale = min(LONG_SIDE / max(width, height), (PIXEL_BUDGET / (width * height * length)) ** 0.5)
     # Video encoders want even sides.
     size = (max(int(width * scale) // 2 * 2, 2), max(int(height * scale) // 2 * 2, 2))

@@ -9,8 +9,7 @@ from PIL import Image, ImageOps
 
 from ...layout.framing import File, Picture
 from ...layout.model import Size
-
-LONG_SIDE = 1024
+from ...media.box_preview import BACKDROP_SIDE
 
 
 def loaded_picture(name: str) -> Picture | None:
@@ -35,5 +34,5 @@ def _read(file: File) -> tuple[Size, Image.Image]:
     with Image.open(file.path) as opened:
         picture = ImageOps.exif_transpose(opened).convert("RGB")
     size = picture.size
-    picture.thumbnail((LONG_SIDE, LONG_SIDE))
+    picture.thumbnail((BACKDROP_SIDE, BACKDROP_SIDE))
     return size, picture

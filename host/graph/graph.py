@@ -16,6 +16,8 @@ from .resizes import RESIZES
 
 Nodes = Mapping[str, Mapping[str, Any]]
 """As in the API: by id, a `class_type` and `inputs`."""
+LARGEST = 16384
+"""The host's limit on a side and on a length."""
 PICTURE_INPUTS = ("image", "images", "input")
 ARITHMETIC = ("ComfyMathExpression", "ComfyNumberConvert", "ResolutionSelector")
 """The host's nodes that only turn settings into numbers, and so can be asked at any time."""
@@ -42,11 +44,11 @@ class Graph:
         return str(self.nodes.get(node, {}).get("class_type"))
 
     def inputs(self, node: str) -> Mapping[str, Any]:
-        return dict(self.nodes.get(node, {}).get("inputs", {}))
+        return self.nodes.get(node, {}).get("inputs", {})
 
     def link(self, node: str, name: str) -> Link | None:
         value = self.inputs(node).get(name)
-        return Link(value[0], int(value[1])) if value and is_link(value) else None
+        return Link(*value) if value and is_link(value) else None
 
     def value(self, node: str, name: str) -> Any:
         if not (link := self.link(node, name)):
@@ -60,7 +62,7 @@ class Graph:
         return dict(enumerate(self._outputs[link.node])).get(link.slot)
 
     def picture(self, node: str, name: str) -> Picture | None:
-        if isinstance(value := self.value(node, name), Picture) and min(value.size) > 0:
+        if isinstance(value := self.value(node, name), Picture):
             return value
         return self.guess and Picture(self.guess, is_guess=True)
 
@@ -115,13 +117,11 @@ class Graph:
         if kind in ("LoadImage", "LoadImageOutput"):
             return (loaded_picture(self.value(node, "image")),)
         if kind == "EmptyImage":
-            return (Picture((int(self.value(node, "width")), int(self.value(node, "height")))),)
+            return _if_real(Picture((self.value(node, "width"), self.value(node, "height"))))[:1]
         if kind == "GetImageSize" and (picture := self.picture_into(node)):
             return picture.size
         if kind in RESIZES and (picture := self.picture_into(node)):
-            result = RESIZES[kind](picture, self._settings(node))
-            # KJNodes' node also gives out its width and height.
-            return (result, *result.size) if result else ()
+            return _if_real(RESIZES[kind](picture, self._settings(node)))
         return ()
 
     def _settings(self, node: str) -> dict[str, Any]:
@@ -135,6 +135,12 @@ class Graph:
                 settings[group] = {group: settings[group]} if group in settings else {}
             (settings[group] if dot else settings)[key or name] = value
         return settings
+
+
+def _if_real(picture: Picture | None) -> tuple[Any, ...]:
+    """The picture, and then its width and height as KJNodes' Resize Image gives them out."""
+    is_real = picture and all(1 <= side <= LARGEST for side in picture.size)
+    return (picture, *picture.size) if picture and is_real else ()
 
 
 def running_graph() -> tuple[Graph, str]:

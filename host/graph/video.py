@@ -1,11 +1,12 @@
 """The clip that a node's boxes are for: its size, its length and its start picture."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...layout.framing import Picture, framed
 from ...layout.model import Box, Layout, Size
-from .graph import Graph, Link, running_graph
+from .graph import LARGEST, Graph, Link, running_graph
 
 LATENT = ("latent_image", "latent", "samples", "video_latent", "av_latent")
 POSITIVE = (
@@ -13,10 +14,15 @@ POSITIVE = (
     *("conditioning_to", "conditioning_from"),
 )
 LENGTHS = ("length", "num_frames", "video_frames")
-PICTURES = ("start_image", "first_frame", "control_video", "pose_video", "end_image", "last_frame")
-"""The host crops each about its middle, except MiniMax H3's `first_frame`, which it stretches."""
-LARGEST = 16384
-"""The host's limit on a side and on a length."""
+PICTURES = {
+    **dict.fromkeys(("start_image", "first_frame", "image"), 0),
+    **dict.fromkeys(("control_video", "pose_video"), None),
+    **dict.fromkeys(("end_image", "last_frame"), -1),
+}
+"""The inputs that take a picture, and the frame that each gives.
+
+The host crops each about its middle, except MiniMax H3's `first_frame`, which it stretches.
+"""
 FRAME_RATES = {
     "Wan22ImageToVideoLatent": 24,
     "LTXV": 25,
@@ -33,36 +39,50 @@ WAN_FRAME_RATE = 16
 
 @dataclass(frozen=True)
 class Video:
-    """What the graph says of a clip. What it leaves open, or leaves to a run, is None."""
+    """What a graph says of a clip."""
 
-    graph: Graph = field(repr=False)
-    size: Size | None = None
-    length: int | None = None
+    graph: Graph
+    measures: Mapping[str, int] = field(default_factory=dict)
+    """Those of its `width`, `height` and `length` that are known."""
     frame_rate: float = WAN_FRAME_RATE
-    picture_input: tuple[str, str] | None = None
-    """The node that takes the picture, and its input's name."""
     maker: str | None = None
-    """The node that sets the size and length."""
-    pending: dict[str, Link] = field(default_factory=dict)
-    """Where a run would find the `width`, `height`, `length` or `image` that is not known."""
+    """The node that sets the measures."""
+    picture_input: tuple[str, str] = ("", "")
+    """The node that takes the picture, and its input's name."""
+    has_first_frame: bool = False
+    has_last_frame: bool = False
+    pending: Mapping[str, Link] = field(default_factory=dict)
+    """Where a run would find the other measures, and an `image` that is not from a file."""
 
-    def frame(self, guess: Size | None = None) -> Picture | None:
-        """The picture as the model gets it. One that only a run can make has the size `guess`."""
-        if not self.size:
-            return None
-        node, name = self.picture_input or ("", "")
-        picture = Graph(self.graph.nodes, guess).picture(node, name)
-        fit = Picture.resized if name == "first_frame" else Picture.cropped
-        return picture and fit(picture, self.size)
+    @property
+    def size(self) -> Size:
+        return self.measures["width"], self.measures["height"]
+
+    @property
+    def seconds(self) -> float:
+        return self.measures["length"] / self.frame_rate
+
+    def completed(self, **measures: int) -> "Video":
+        """With these measures where the graph gives none."""
+        return replace(self, measures={**measures, **self.measures})
+
+    def fitted(self, picture: Picture) -> Picture:
+        """The start picture as the model gets it."""
+        stretches = self.picture_input[1] == "first_frame"
+        return picture.resized(self.size) if stretches else picture.cropped(self.size)
 
     def window_on(self, canvas: Size) -> Box | None:
         """The part of a canvas that the clip shows, if the canvas has the picture's shape."""
-        frame = self.frame(canvas)
-        return frame and frame.window_on(canvas)
+        picture = Graph(self.graph.nodes, guess=canvas).picture(*self.picture_input)
+        return self.fitted(picture).window_on(canvas) if picture else None
 
-    def framed(self, layout: Layout, has_picture: bool) -> Layout:
-        """Boxes that were found on the picture are cropped with it. Others are stretched."""
-        return framed(layout, self.window_on if has_picture else lambda _: None)
+    def framed(self, layout: Layout, has_picture: bool = False) -> Layout:
+        """Boxes that were found on the picture are cropped with it. Others are stretched.
+
+        `has_picture` is for a picture that came in by an input whose name we do not know.
+        """
+        crops = has_picture or any(self.picture_input)
+        return framed(layout, self.window_on if crops else lambda _: None)
 
 
 def video_for(graph: Graph, node: str) -> Video:
@@ -71,7 +91,7 @@ def video_for(graph: Graph, node: str) -> Video:
         way = graph.upstream(end, (*LATENT, *POSITIVE))
         # The sampler's latent has the last word, where it is not the conditioning's own.
         makers = (n for n in (*graph.upstream(end, LATENT), *way) if _length_input(graph, n))
-        if maker := next(makers, None):
+        if maker := next((other for other in makers if other != node), None):
             return _video(graph, node, maker, way)
     return Video(graph)
 
@@ -79,8 +99,14 @@ def video_for(graph: Graph, node: str) -> Video:
 def framed_for_sampler(layout: Layout, size: Size, has_picture: bool) -> Layout:
     """For the sampler that is running. `size` is its latent's width and height, in any unit."""
     video = video_for(*running_graph())
-    clip = Video(video.graph, video.size or size, picture_input=video.picture_input)
-    return clip.framed(layout, has_picture)
+    if not video.measures.keys() >= {"width", "height"}:
+        video = replace(video, measures={"width": size[0], "height": size[1]})
+    return video.framed(layout, has_picture)
+
+
+def measure(graph: Graph, node: str, name: str) -> int | None:
+    """A width, height or length, if it is known and one that the host would take."""
+    return int(_number(graph.value(node, name), LARGEST) or 0) or None
 
 
 def sampled_prompts(graph: Graph) -> list[str | None]:
@@ -96,9 +122,8 @@ def sampled_prompts(graph: Graph) -> list[str | None]:
 
 
 def _is_sampler(graph: Graph, node: str) -> bool:
-    return all(any(graph.link(node, name) for name in names) for names in (LATENT, POSITIVE)) and (
-        any(graph.link(node, name) for name in ("guider", "model", "latent_image"))
-    )
+    names = graph.inputs(node).keys()
+    return "latent_image" in names or names >= {"latent", "model", "positive"}
 
 
 def _ends(graph: Graph, node: str) -> Iterator[str]:
@@ -117,13 +142,17 @@ def _length_input(graph: Graph, node: str) -> str | None:
     return next((name for name in names if inputs.keys() >= {"width", "height", name}), None)
 
 
-def _picture_input(graph: Graph, way: list[str]) -> tuple[str, str] | None:
-    used = [node for node in way if not graph.value(node, "bypass")]
-    inputs = [(node, name) for name in PICTURES for node in used]
-    guides = [node for node in used if graph.kind(node).startswith("LTXV")]
-    guides.sort(key=lambda node: bool(graph.value(node, "frame_idx")))
-    inputs += [(node, "image") for node in guides]
-    return next((found for found in inputs if graph.link(*found)), None)
+def _pictures(graph: Graph, way: list[str]) -> dict[tuple[str, str], Any]:
+    """The frame that each wired picture input gives, the first frame's first."""
+    frames = {
+        (node, name): graph.value(node, "frame_idx") or frame
+        for name, frame in PICTURES.items()
+        for node in way
+        if graph.link(node, name) and not graph.value(node, "bypass")
+        # Outside LTX's nodes, an `image` on the way is a control's or a text encoder's.
+        if name != "image" or graph.kind(node).startswith("LTXV")
+    }
+    return dict(sorted(frames.items(), key=lambda item: item[1] != 0))
 
 
 def _frame_rate(graph: Graph, maker: str, way: list[str]) -> float:
@@ -143,19 +172,20 @@ def _number(value: object, most: int) -> float | None:
 
 def _video(graph: Graph, node: str, maker: str, way: list[str]) -> Video:
     names = {"width": "width", "height": "height", "length": _length_input(graph, maker) or ""}
-    known = {key: int(_number(graph.value(maker, n), LARGEST) or 0) for key, n in names.items()}
-    links = {key: graph.link(maker, names[key]) for key, value in known.items() if not value}
-    if picture_input := _picture_input(graph, way):
-        picture = graph.picture(*picture_input)
-        if not (picture and picture.file):
-            links["image"] = graph.link(*picture_input)
+    values = {key: measure(graph, maker, name) for key, name in names.items()}
+    links = {key: graph.link(maker, names[key]) for key, value in values.items() if not value}
+    pictures = _pictures(graph, way)
+    picture_input, frames = next(iter(pictures), ("", "")), pictures.values()
+    if not ((picture := graph.picture(*picture_input)) and picture.file):
+        links["image"] = graph.link(*picture_input)
     later = graph.downstream(node)
     return Video(
         graph,
-        (known["width"], known["height"]) if known["width"] and known["height"] else None,
-        known["length"] or None,
+        {key: value for key, value in values.items() if value},
         _frame_rate(graph, maker, way),
-        picture_input,
         maker,
+        picture_input,
+        0 in frames,
+        -1 in frames,
         {key: link for key, link in links.items() if link and link.node not in later},
     )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from ...layout.matching import check_names, split_by_name
+from ...layout.matching import split_by_name
 from ...layout.model import Layout
 from ...layout.planner.paths import with_paths
 from ...layout.planner.plan import plan, why_no_plan
 from ...prompt.reading import Reading
 from ..families import family_of
+from ..graph.names import check_names_in_graph
 from ..graph.video import framed_for_sampler
 from .pictures import kept_frames, pictures_of
 from .run import SamplerRun
@@ -49,7 +50,7 @@ def layouts_for(
         note(why_no_plan(readings[0]) or "No boxes: Box Prior has none.")
         return none
 
-    check_names(layout, readings)
+    check_names_in_graph(layout, readings)
     height, width = family.video(run.noise, cond).shape[-2:]
     layout = framed_for_sampler(layout, (width, height), has_picture)
     layouts = [split_by_name(layout, reading)[0] for reading in readings]

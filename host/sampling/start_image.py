@@ -1,12 +1,8 @@
 """Whether pictures, rather than the prompt, already decide where the subjects are."""
 
-from collections.abc import Sequence
-
 from torch import Tensor
 
-from ...layout.model import Layout, Track
-from ...layout.planner.plan import plan
-from ...prompt.reading import Reading
+from ...layout.model import Track
 from ..families.wan import vace_references
 from ..text.marked_prompt import Cond
 
@@ -58,16 +54,3 @@ def _vace_places(frames: Tensor, mask: Tensor) -> bool:
     """The mask is 0 on kept pixels, and on a reference image, which comes before the clip."""
     start = vace_references(frames)
     return bool(mask[:, :, start:].min() < 1) or _shows_something(frames[:, :, start:])
-
-
-def require_no_start_image(conds: Sequence[Cond]) -> None:
-    if any(map(has_start_image, conds)):
-        raise ValueError(
-            "The clip has a start image or a control video, and a layout planned from the "
-            "prompt cannot know where the subjects are in it. Type a layout into Box Prior that "
-            "starts where they are, or connect boxes from a mask or a detector."
-        )
-
-
-def planned_layout(reading: Reading, conds: Sequence[Cond]) -> Layout:
-    return Planned(() if any(map(has_start_image, conds)) else plan(reading))

@@ -161,7 +161,8 @@ def _shared_names(frames: list[Frame]) -> set[str]:
 
 def _with_one_name_an_id(frames: list[Frame]) -> list[Frame]:
     """Models reword a name as the action goes on. An id that they gave out again proves nothing."""
-    names_of, ids_of = defaultdict(Counter[str]), defaultdict(set)
+    names_of: dict[str, Counter[str]] = defaultdict(Counter)
+    ids_of: dict[str, set[str]] = defaultdict(set)
     reused, shared = {""}, _shared_names(frames)
     for frame in frames:
         reused |= {id for id, count in Counter(e.id for e in frame.entries).items() if count > 1}

@@ -1,26 +1,16 @@
 """Layouts as text: every form in, the short keyframe form out."""
 
-import re
 import unicodedata
 
 from ...prompt.literals import TextError
 from ..checks import MAX_SIZE, boxes_in, check_characters, check_visible, from_pixels
 from ..model import Box, Layout, Size, Track
+from .canvas import canvas_of
 from .frames import has_frame_titles, located, parse_frames
 from .keyframes import COMMENT, EXAMPLE, ONE_UNIT, parse_keyframes, write_keyframes
 
 NO_BOXES = "none"
 """A layout without boxes. An empty text asks for a plan."""
-_SIZE = r"(?<![\d.])(\d{2,5}) ?(?:px)?(?: ?[x×*] ?| by )(\d{2,5})(?![\d.]\d|\d)"
-_PAIR = r"[\[(](\d{2,5}), ?(\d{2,5})[\])]"
-_SIDES = r"\W{0,9}width\W{1,4}(\d{2,5})\D{1,20}height\W{1,4}(\d{2,5})"
-_AREA = r"(?:canvas|resolution|(?:frame|image|video|screen)s?[ _](?:size|dimension)s?|画布|分辨率)"
-_JOINT = r"(?:[ *`'\":=(]|_?size|is|are|of|尺寸|大小|为|是){0,9}"
-_STATED_CANVAS = re.compile(
-    rf"{_SIZE}[ *`-]{{0,4}}(?:px|pixels?|像素)? ?的?(?:canvas|resolution|frame|image|video|画布)"
-    rf"|{_AREA}{_JOINT}(?:{_SIZE}|{_PAIR}|{_SIDES})|\b(?:frame|image|video) is {_SIZE}",
-    re.IGNORECASE,
-)
 _RESPELLINGS = str.maketrans("\r−、", "\n-,", "\ufeff\u200b\u200e\u200f\u2060")
 
 
@@ -67,22 +57,6 @@ def _plain(text: str) -> str:
     return "\n" * drafts.count("\n") + answer
 
 
-def _canvas(text: str, given: Size) -> Size:
-    stated: dict[Size, int] = {}
-    for match in _STATED_CANVAS.finditer(text):
-        width, height = map(int, filter(None, match.groups()))
-        if width and height:
-            stated.setdefault((width, height), match.start())
-    if len(stated) > 1 and given not in stated:
-        (first, _), (second, at), *_ = stated.items()
-        raise TextError(
-            at,
-            "The text gives two sizes for its canvas, {} x {} and {} x {}. Set width and height "
-            "to the one that its boxes are on.".format(*first, *second),
-        )
-    return given if given in stated else next(iter(stated), given)
-
-
 def _has_fractions(box: Box) -> bool:
     """In a layout of pixels, whether its size or its corner is smaller than one."""
     return min(box.width, box.height) < 1 >= max(box[2:]) or 0 < max(map(abs, box[:2])) < 1
@@ -101,7 +75,7 @@ def _in_fractions(tracks: list[tuple[int, Track]], text: str, canvas: Size) -> L
                     + ONE_UNIT,
                 )
         with located(tracks[0][0]):
-            layout = from_pixels(layout, *_canvas(text, canvas))
+            layout = from_pixels(layout, *canvas_of(text, canvas))
     for (at, _), track in zip(tracks, layout, strict=True):
         with located(at):
             check_visible(track)

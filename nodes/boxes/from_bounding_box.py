@@ -4,6 +4,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
+from ...host.graph.graph import running_graph
 from ...layout.checks import MAX_TRACKS, joined
 from ...layout.model import Layout
 from ...layout.sources import from_detections
@@ -19,6 +20,8 @@ from .sockets import (
 
 
 class BoxesFromBoundingBox(io.ComfyNode):
+    """Turns a typed box or a detector's boxes into one subject's tracks."""
+
     @classmethod
     def define_schema(cls) -> io.Schema:
         return node_schema(
@@ -35,7 +38,11 @@ class BoxesFromBoundingBox(io.ComfyNode):
                     "Of several detected classes, the one that `name` says is used.",
                 ),
                 name_input(),
-                *canvas_inputs("the image that the boxes were drawn on or found in"),
+                *canvas_inputs(
+                    "the whole picture that the boxes are on. A detector's is taken from the "
+                    "graph, if it comes from Load Image",
+                    label="canvas",
+                ),
                 io.Int.Input(
                     "count",
                     default=0,
@@ -60,5 +67,9 @@ class BoxesFromBoundingBox(io.ComfyNode):
         fill_gaps: bool,
         boxes: Layout = (),
     ) -> io.NodeOutput:
-        found = from_detections(bounding_box, name, (width, height), count, fill_gaps)
+        graph, node = running_graph()
+        detector = graph.link(node, "bounding_box")
+        picture = detector and graph.picture_into(detector.node)
+        canvas = picture.size if picture else (width, height)
+        found = from_detections(bounding_box, name, canvas, count, fill_gaps)
         return io.NodeOutput(joined(boxes, found))

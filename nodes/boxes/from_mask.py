@@ -11,14 +11,16 @@ from .sockets import CATEGORY, boxes_output, earlier_boxes_input, fill_gaps_inpu
 
 
 class BoxesFromMask(io.ComfyNode):
+    """Turns a batch of masks into one subject's track."""
+
     @classmethod
     def define_schema(cls) -> io.Schema:
         return node_schema(
             node_id="MotionGuidance_BoxesFromMask",
             display_name="Boxes From Mask",
             category=CATEGORY,
-            description="Gives a subject the box round each mask of a batch, stretched to the "
-            "clip's size and length.",
+            description="Gives a subject the box round each mask of a batch. A mask of the "
+            "start picture is cropped as that picture is.",
             aliases=["segmentation to boxes", "regional mask"],
             inputs=[
                 io.Mask.Input(

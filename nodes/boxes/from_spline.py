@@ -17,6 +17,8 @@ from .sockets import (
 
 
 class BoxesFromSpline(io.ComfyNode):
+    """Turns each drawn spline into a track of one subject."""
+
     @classmethod
     def define_schema(cls) -> io.Schema:
         return node_schema(

@@ -18,6 +18,8 @@ from .sockets import (
 
 
 class BoxesFromTracks(io.ComfyNode):
+    """Turns tracked points into one subject's tracks."""
+
     @classmethod
     def define_schema(cls) -> io.Schema:
         return node_schema(

@@ -7,9 +7,16 @@ from .. import common
 CATEGORY = f"{common.CATEGORY}/boxes"
 
 
-def canvas_inputs(of: str, width: int = 832, height: int = 480) -> list[io.Input]:
+def canvas_inputs(of: str, width: int = 832, height: int = 480, label: str = "") -> list[io.Input]:
     return [
-        io.Int.Input(side, default=default, min=16, max=16384, tooltip=f"The {side} of {of}.")
+        io.Int.Input(
+            side,
+            display_name=f"{label} {side}" if label else None,
+            default=default,
+            min=16,
+            max=16384,
+            tooltip=f"The {side} of {of}.",
+        )
         for side, default in (("width", width), ("height", height))
     ]
 

@@ -137,6 +137,13 @@ def test_a_canvas_that_the_text_states_is_used(statement):
     assert track.at(0) == (0.2, 0.2, 0.4, 0.4)
 
 
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_canvas_may_be_a_field_of_the_json(nested):
+    sides = {"height": 250.0, "width": 500}
+    text = json.dumps({"frames": OBJECTS[:1], **({"canvas": sides} if nested else sides)}, indent=4)
+    assert parse(text)[0].at(0) == (0.2, 0.2, 0.4, 0.4)
+
+
 def test_hidden_boxes_are_a_note_that_comes_back():
     text = "fox: 0.1 0.1 0.2 0.2 @0 -> absent @0.5 # hidden: 0.6 0.5 0.2 0.2 @1"
     (track,) = parse(text)

@@ -5,14 +5,12 @@ from PIL import Image
 
 from motion_guidance.harness.server import JobFailed
 from motion_guidance.layout.formats.text import parse_layout
+from motion_guidance.nodes.boxes import BoxesFromBoundingBox
+from support.graphs import node, running
 
 PROMPT = "a dog is running and a cat is sitting"
 REPLY = "Sure!\nFrame 1: [{'id': 0, 'name': 'Running dog', 'box': [128, 128, 256, 256]}]"
 CANVAS = {"width": 400, "height": 200}
-
-
-def node(class_type, **inputs):
-    return {"class_type": class_type, "inputs": inputs}
 
 
 def ours(name, /, **inputs):
@@ -108,3 +106,69 @@ def test_every_source_chains_into_box_prior(server):
         fox: 0 0 0.1 0.1
     """
     assert parse_layout(text, 16, 16) == parse_layout(expected, 16, 16)
+
+
+def from_a_picture(server, source="load", **clip):
+    """A tall picture with a red subject, and a clip that Box Prior is not wired to."""
+    picture = Image.new("RGBA", (60, 100), "blue")
+    picture.paste((255, 0, 0, 0), (6, 32, 24, 50))
+    picture.save(server.folder / "input/tall.png")
+    measures = {"width": 64, "height": 64, "length": 5} | clip
+    return {
+        "load": node("LoadImage", image="tall.png"),
+        "mask": ours("BoxesFromMask", mask=["load", 1], name="dog", fill_gaps=False),
+        "clip maker": node(
+            "WanImageToVideo", positive=["words", 0], start_image=[source, 0], **measures
+        ),
+        "frames": node("PreviewImage", images=["prior", 1]),
+    }
+
+
+def preview(server, outputs):
+    files = outputs["frames"]["images"]
+    return [Image.open(server.folder / "temp" / file["filename"]) for file in files]
+
+
+def test_a_mask_lands_on_the_subject_of_the_clip_that_the_graph_makes(server):
+    outputs, text = run(server, from_a_picture(server), boxes=["mask", 0])
+    (dog,) = parse_layout(text, 1, 1)
+    assert dog.at(0) == (0.1, 0.2, 0.3, 0.3)
+    assert dog.at(1).x > 0.3  # It runs.
+    frames = preview(server, outputs)
+    assert (len(frames), frames[0].size) == (5, (320, 320))
+    assert [frames[-1].getpixel((45, y)) for y in (55, 75)] == [(0, 0, 255), (255, 0, 0)]
+
+    _, text = run(server, from_a_picture(server, height=32), boxes=["mask", 0])
+    assert parse_layout(text, 1, 1)[0].at(0) == (0.1, -0.1, 0.3, 0.6)
+
+
+def test_a_size_and_a_picture_that_only_a_run_can_make_are_fetched(server):
+    nodes = from_a_picture(server, "inverted", width=["size", 0], height=["size", 0]) | {
+        "inverted": node("ImageInvert", image=["load", 0]),
+        "size": node("GetImageSize", image=["inverted", 0]),
+    }
+    outputs, text = run(server, nodes, boxes=["mask", 0], layout="cat: 200 100 100 50")
+    dog, cat = parse_layout(text, 1, 1)
+    assert (dog.at(0), cat.at(0)) == ((0.1, 0.2, 0.3, 0.3), (0.5, 0.5, 0.25, 0.25))
+    assert preview(server, outputs)[-1].getpixel((45, 75)) == (0, 255, 255)
+
+
+def test_with_nothing_to_plan_the_layout_is_empty_and_the_node_says_why(server):
+    outputs, text = run(server, from_a_picture(server))
+    assert (text, outputs["prior"]["text"][0][:17]) == ("", "A plan cannot see")
+    outputs, text = run(server, prompt="The camera pans slowly.")
+    assert text == ""
+    assert "nothing to plan" in outputs["prior"]["text"][0]
+    assert run(server, layout="none")[1] == ""
+
+
+def test_a_detectors_canvas_is_its_pictures():
+    graph = {
+        "picture": node("EmptyImage", width=600, height=1000),
+        "detector": node("RTDETR_detect", image=["picture", 0]),
+        "boxes": ours("BoxesFromBoundingBox", bounding_box=["detector", 0]),
+    }
+    found = {"x": 60, "y": 500, "width": 300, "height": 250}
+    with running(graph, "boxes"):
+        ((track,),) = BoxesFromBoundingBox.execute(found, "dog", 832, 480, 0, False).args
+    assert (track.at(0), track.canvas) == ((0.1, 0.5, 0.5, 0.25), (600, 1000))

@@ -70,15 +70,14 @@ def test_the_prompt_is_followed_through_walls_reroutes_and_other_nodes(page):
     into_subgraph(page, "extract", "video")
     on_node(page, "host", "void (node.pos = [100, 150])")
     boxes = panel(page, "boxes")
-    expect(boxes.locator(".mg-box")).to_have_text(["horse"])
-    expect(boxes).to_contain_text("A plan cannot see the start image")
+    expect(boxes.locator(".mg-chips button")).to_have_text(["+ horse"])
+    expect(boxes).to_contain_text("A plan cannot see where the subjects are")
 
     into_subgraph(page, "host", "prior", title="outer")
     open_subgraph(page, "outer")
     set_value(page, "typed", "value", "A fox jumps")
-    expect(boxes.locator(".mg-box")).to_have_text(["fox"])
     with editing(page, "prior", "layout"):
-        boxes.get_by_text("Keep plan").click()
+        boxes.get_by_text("+ fox").click()
     assert inputs_of(page, "prior")["layout"].startswith("fox: ")
     open_subgraph(page, "host")
     expect(panel(page, "words").locator("[aria-pressed=true]")).to_have_text(["jumps"])

@@ -41,7 +41,7 @@ export function reportOf(place) {
   const authors = Object.keys(report.by);
   const now = fingerprints(authors);
   const isEdited = authors.some((author) => now[author] !== run.fingerprints[author]);
-  return { ...report, isOld: isEdited || Boolean(running && run !== running) };
+  return { ...report, fingerprints: run.fingerprints, isOld: isEdited || Boolean(running && run !== running) };
 }
 
 /** {node, type, message} of the node at which the last run failed. A cancelled one has no message. */

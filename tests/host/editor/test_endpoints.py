@@ -144,7 +144,7 @@ def test_drawn_boxes_are_written_and_read_back(server):
     text = post(server, "write_boxes", json=drawn).json()["layout"]
     assert text == "小狗: 0.1 0.2 0.3 0.4 @0 -> absent @0.5"
     read = post(server, "read_boxes", json={"layout": text, "width": 16, "height": 16}).json()
-    assert read["tracks"] == [{"name": "小狗", "keyframes": list(drawn["tracks"][0]["keyframes"])}]
+    assert read["tracks"][0]["keyframes"] == list(drawn["tracks"][0]["keyframes"])
 
 
 @pytest.mark.parametrize(
@@ -157,6 +157,9 @@ def test_drawn_boxes_are_written_and_read_back(server):
         ("toggle", {"prompt": {"text": "runs"}, "span": [2, 9]}, "Click the word again"),
         ("read_boxes", {"layout": "dog: 1", "width": 16, "height": 16}, "Line 1"),
         ("read_boxes", {"layout": "dog: 9 9 9 9", "width": 0, "height": 16}, "`width`"),
+        ("read_boxes", {"layout": "dog: 9 9 9 9", "width": 10**400, "height": 16}, "`width`"),
+        ("write_boxes", track([0, [0, 0, 10**400, 1]]), "`tracks.0.keyframes.0.1.2`"),
+        ("retime", {"prompt": {"text": "runs"}, "span": [0, 10**400], "time": None}, "again"),
         ("write_boxes", track([0, None]), "never inside the frame"),
         ("write_boxes", track(), "`tracks.0.keyframes`"),
         ("plot", {"tau": 2, "omega": 6}, "`tau`"),

@@ -2,8 +2,7 @@ import pytest
 import torch
 from comfy_extras import nodes_wan
 
-from motion_guidance.host.sampling.start_image import has_start_image, planned_layout
-from motion_guidance.prompt.read import read_prompt
+from motion_guidance.host.sampling.start_image import has_start_image
 from support import wan_runs
 
 SIDE, LENGTH = 128, 5
@@ -45,10 +44,3 @@ def extras_after(node, vae, **pictures):
 )
 def test_only_pictures_that_place_subjects_count(vae, node, pictures, expected):
     assert has_start_image(extras_after(node, vae, **pictures)) == expected
-
-
-def test_nothing_is_planned_with_a_start_image(vae):
-    reading = read_prompt("a dog runs to the left")
-    assert [track.name for track in planned_layout(reading, [{}])] == ["dog"]
-    extras = extras_after("WanImageToVideo", vae, start_image=PICTURE)
-    assert planned_layout(reading, [{}, extras]) == ()

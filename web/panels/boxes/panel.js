@@ -1,19 +1,26 @@
-// Box Prior's editor. Each edit is written to `layout` at once, and that text is its only state.
+// Box Prior's editor. Each edit is written to `layout` or `words` at once, and that text is its
+// only state.
 
-import { boxInputs } from "./inputs.js";
+import { advice } from "./advice.js";
+import { boxInputs, promptFor } from "./inputs.js";
+import { boxRoster } from "./roster.js";
 import { boxStage } from "./stage.js";
 import { boxTimeline } from "./timeline.js";
-import { button, element, tint } from "../../core/dom.js";
-import { setValue } from "../../core/graph.js";
+import { element } from "../../core/dom.js";
+import { executionId, setValue } from "../../core/graph.js";
 import { Panel } from "../../core/panel.js";
 import { ask } from "../../core/routes.js";
 
-const NEW_BOX = [0.35, 0.3, 0.3, 0.4];
+/** Each node's frame and selected box. An undo builds all nodes anew. */
+const views = new Map();
 
 export function addBoxPanel(node) {
   const editor = {
     tracks: [],
     wired: [],
+    subjects: [],
+    unboxed: [],
+    unnamed: [],
     selected: 0,
     time: 0,
     length: 1,
@@ -22,96 +29,103 @@ export function addBoxPanel(node) {
     },
     select,
     seek,
+    add,
     save,
+    retime,
+    switchPlan,
   };
-  const [stage, timeline] = [boxStage(editor), boxTimeline(editor)];
-  const chips = element("div", { class: "mg-chips mg-scroll" });
-  const adder = element("select", {
-    title: "Add a box for a subject of the prompt",
-    onchange: add,
-  });
-  const remover = button("Remove", "Remove the selected box", remove);
-  const planner = button("", "", switchPlan);
+  const [roster, stage, timeline] = [boxRoster(editor), boxStage(editor), boxTimeline(editor)];
   const controls = element(
     "div",
     { class: "mg-controls" },
-    element("div", { class: "mg-row" }, chips, adder, remover, planner),
+    ...roster.parts,
     stage.root,
     timeline.root,
   );
   const panel = new Panel(node, {
     kind: "boxes",
     parts: [controls],
-    minHeight: 300,
-    size: [460, 640],
+    minHeight: 400,
+    size: [460, 700],
     read: boxInputs,
     show,
   });
   panel.root.addEventListener("keydown", onKey);
+  controls.addEventListener("pointerdown", followGesture, { capture: true });
   // The editor plays the same animation, so the node need not grow to show the preview too.
   node.hideOutputImages = true;
   node.onDrawBackground = undefined;
 
-  let isBlank = true;
   /** The tracks that `layout` stands for, to go back to when an edit is refused. */
-  let saved = { text: undefined, tracks: [] };
+  let saved = [];
   let writing = 0;
   let edits = 0;
+  /** Settles once the pointer is up, and what it did has been done. */
+  let gesture;
+  let viewKey;
 
   async function show(inputs) {
-    const { layout, written, width, height, prompt, hasBoxes, isLocked } = inputs;
-    stage.setCanvas(width / height, inputs.backdrop);
-    editor.length = inputs.length;
-    controls.inert = false;
-    const text = layout.trim() ? layout : (written ?? "");
+    const { layout, written, request, hasBoxes, isLocked } = inputs;
     const editsInText = writing ? undefined : edits;
-    const answer = await ask("read_boxes", { layout: text, width, height, prompt }).catch(
-      (error) => {
-        // An edit now would overwrite the text that the user is still typing.
-        controls.inert = true;
-        throw error;
-      },
-    );
-    isBlank = !layout.trim();
-    const isUnplanned = answer.planned && (hasBoxes || isLocked);
-    // Neither text from before an edit nor our own, read back, may replace the tracks in hand.
-    if (editsInText === edits && (isBlank || isLocked || layout !== saved.text)) {
-      editor.tracks = isUnplanned || isLocked ? [] : answer.tracks;
-      saved = { tracks: structuredClone(editor.tracks) };
+    const fields = {
+      ...request,
+      layout: layout.trim() ? layout : (written ?? ""),
+      may_plan: !hasBoxes && !isLocked,
+    };
+    const answer = await ask("read_boxes", fields).catch((error) => {
+      // An edit now would overwrite the text that the user is still typing.
+      controls.inert = true;
+      throw error;
+    });
+    await gesture;
+    if (!node.graph) return;
+    controls.inert = false;
+    if (!viewKey) {
+      viewKey = `${node.graph.rootGraph.id} ${executionId(panel.place)}`;
+      Object.assign(editor, views.get(viewKey));
     }
-    editor.wired = isLocked && !answer.planned ? answer.tracks : (inputs.wired ?? []);
-    adder.replaceChildren(...["Add box", ...answer.subjects].map((name) => new Option(name)));
-    adder.disabled = isLocked || !answer.subjects.length;
-    planner.textContent = isBlank ? "Keep plan" : "Reset";
-    planner.title = isBlank ? "Write these boxes into `layout`" : "Empty `layout`, to plan again";
+    const { clip, subjects, unboxed, unnamed = [] } = answer;
+    // Text from before an edit must not replace the tracks in hand.
+    if (editsInText === edits) {
+      Object.assign(editor, { tracks: isLocked ? [] : answer.tracks, unboxed });
+      saved = structuredClone(editor.tracks);
+    }
+    Object.assign(editor, {
+      wired: isLocked ? [...answer.wired, ...answer.tracks] : answer.wired,
+      subjects,
+      unnamed,
+      length: clip.length,
+      frameRate: clip.frame_rate,
+      plansPaths: clip.plans_paths,
+      isBlank: !layout.trim(),
+      isLocked,
+    });
+    stage.setCanvas(clip, answer.backdrop);
+    timeline.drawEvents(answer.events);
     draw();
-    if (answer.problem && !isUnplanned) panel.warn(answer.problem);
-    else if (isBlank && inputs.hasStartImage && !hasBoxes && !isLocked) {
-      panel.warn(
-        "A plan cannot see the start image, so a run refuses it. Drag each box onto its subject.",
-      );
-    } else panel.note(...advice(inputs, isBlank));
+    if (answer.problem) panel.warn(answer.problem);
+    else panel.note(...advice(inputs, answer));
+  }
+
+  function followGesture({ button, target }) {
+    // An open list keeps the release to itself.
+    if (button || target.matches("select, input")) return;
+    const listening = new AbortController();
+    gesture = new Promise((done) => {
+      for (const type of ["pointerup", "pointercancel"])
+        addEventListener(type, () => setTimeout(done), { capture: true, signal: listening.signal });
+    }).then(() => listening.abort());
   }
 
   function draw() {
     editor.selected = Math.max(Math.min(editor.selected, editor.tracks.length - 1), 0);
-    chips.replaceChildren(...editor.tracks.map(drawChip));
-    remover.disabled = !editor.track;
-    planner.disabled = isBlank && !editor.track;
-    stage.draw();
-    timeline.draw();
+    for (const part of [roster, stage, timeline]) part.draw();
     seek(editor.time);
-  }
-
-  function drawChip({ name }, index) {
-    const chip = button(name, "Select this box", () => select(index));
-    chip.style = tint(index);
-    chip.setAttribute("aria-pressed", index === editor.selected);
-    return chip;
   }
 
   function seek(time) {
     editor.time = time;
+    views.set(viewKey, { time, selected: editor.selected });
     stage.seek();
     timeline.seek();
   }
@@ -130,11 +144,11 @@ export function addBoxPanel(node) {
     draw();
     panel.edit(async () => {
       try {
-        const { layout } = await ask("write_boxes", { tracks });
+        const { layout } = await ask("write_boxes", { tracks: tracks.map(asDrawn) });
         setValue(panel.place, "layout", layout);
-        saved = { text: layout, tracks };
+        saved = tracks;
       } catch (error) {
-        editor.tracks = structuredClone(saved.tracks);
+        editor.tracks = structuredClone(saved);
         draw();
         throw error;
       } finally {
@@ -143,46 +157,43 @@ export function addBoxPanel(node) {
     });
   }
 
-  function add() {
-    editor.tracks.push({ name: adder.value, keyframes: [[0, NEW_BOX]] });
-    adder.selectedIndex = 0;
+  /** A box that is drawn goes to the first subject that has none. */
+  function add(box, name = editor.unboxed[0] ?? editor.subjects[0] ?? "subject") {
+    editor.tracks.push({ name, keyframes: [[0, box]] });
+    editor.unboxed = editor.unboxed.filter((other) => other !== name);
+    if (editor.plansPaths) editor.time = 0;
     select(editor.tracks.length - 1);
     save();
   }
 
-  function remove() {
-    editor.tracks.splice(editor.selected, 1);
-    save();
+  function retime({ span }, time) {
+    panel.edit(async () => {
+      try {
+        const { prompt, holder, isDraw } = promptFor(panel.place);
+        const { words } = await ask("retime", { prompt, span, time, optional: isDraw });
+        setValue(holder, "words", words);
+      } catch (error) {
+        timeline.drawEvents();
+        throw error;
+      }
+    });
   }
 
   function switchPlan() {
-    if (isBlank) save();
+    if (editor.isBlank) save();
     else panel.edit(() => setValue(panel.place, "layout", ""));
   }
 
   /** The editor's own Delete would remove the whole node. */
   function onKey(event) {
-    if (event.target === adder || !Object.hasOwn(timeline.keys, event.key)) return;
+    if (event.target.matches("select, input") || !Object.hasOwn(timeline.keys, event.key)) return;
     event.preventDefault();
     event.stopPropagation();
     if (!controls.inert) timeline.keys[event.key]();
   }
 }
 
-function advice({ prompt, notes, written, wired, isLocked, hasBoxes, hasModel }, isBlank) {
-  if (isLocked)
-    return [
-      `\`layout\` is wired, so its boxes ${written ? "are the last run's" : "appear after a run"}.`,
-    ];
-  if (hasBoxes)
-    return [`Wired boxes ${wired ? "are dashed, and are the last run's" : "appear after a run"}.`];
-  if (!isBlank) return ["Drag a box or its corners to set a keyframe. With Shift, the whole path."];
-  if (!prompt) return notes;
-  if (!hasModel)
-    return ["Planned from the prompt. Drag a box to make the layout your own.", ...notes];
-  return [
-    written
-      ? "The language model's layout from the last run. Drag a box to keep it."
-      : "This is the built-in plan. The language model's replaces it in a run, unless you keep it.",
-  ];
+/** A planned path is not written, so that it goes on following the prompt. */
+function asDrawn({ name, keyframes, hidden, isPlanned }) {
+  return { name, keyframes: isPlanned ? keyframes.slice(0, 1) : keyframes, hidden };
 }

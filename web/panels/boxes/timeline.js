@@ -1,13 +1,14 @@
 // The timeline of Box Prior's editor: scrubbing, playing, and the selected subject's keyframes.
 
 import { button, clamp, drag, element, percent, pointIn, tint } from "../../core/dom.js";
-import { boxAt, frameAt, keyframeAt, lastFrame, nearestBox, setKeyframe } from "./keyframes.js";
+import { eventBars } from "./events.js";
+import { boxAt, frameAt, keyframeAt, lastFrame, setKeyframe, snapped } from "./keyframes.js";
+import { gapsOf, switchPresence } from "./presence.js";
 
-const FPS = 16;
-
-/** `editor` has the state, `seek` and `save`. */
+/** `editor` has the state, `seek`, `save` and `retime`. */
 export function boxTimeline(editor) {
   const marks = element("div");
+  const events = eventBars(editor);
   const playhead = element("b");
   const bar = element(
     "div",
@@ -18,11 +19,10 @@ export function boxTimeline(editor) {
   const counter = element("span", { class: "mg-counter" });
   const play = button("Play", "Play the layout", () => (timer ? pause() : start()));
   const key = button("", "Add or remove a keyframe at this frame", switchKeyframe);
-  const absence = button("", "Whether the subject is in the picture here", switchAbsence);
+  const absence = button("", "Have the subject leave, or come back, at this frame", () => edit(switchPresence));
   let timer;
 
   const current = () => editor.track && keyframeAt(editor.track, editor.time, editor.length);
-  const snapped = (share) => frameAt(clamp(share, 0, 1), editor.length) / lastFrame(editor.length);
 
   function step(frames) {
     const frame = frameAt(editor.time, editor.length) + frames;
@@ -31,7 +31,7 @@ export function boxTimeline(editor) {
 
   function start() {
     // It stops when the node is deleted or out of sight.
-    timer = setInterval(() => (bar.offsetParent ? step(1) : pause()), 1000 / FPS);
+    timer = setInterval(() => (bar.offsetParent ? step(1) : pause()), 1000 / editor.frameRate);
     play.textContent = "Pause";
   }
 
@@ -45,7 +45,7 @@ export function boxTimeline(editor) {
     pause();
     const { keyframe: index } = event.target.dataset;
     if (index === undefined) {
-      const scrub = ([share]) => editor.seek(snapped(share));
+      const scrub = ([share]) => editor.seek(snapped(share, editor.length));
       scrub(pointIn(bar, event));
       return drag(bar, event, scrub);
     }
@@ -55,7 +55,8 @@ export function boxTimeline(editor) {
     const earliest = Math.min(before ? before[0] + frame : 0, keyframe[0]);
     const latest = Math.max(after ? after[0] - frame : 1, keyframe[0]);
     const retime = ([share]) => {
-      keyframe[0] = clamp(snapped(share), earliest, latest);
+      keyframe[0] = clamp(snapped(share, editor.length), earliest, latest);
+      editor.track.isPlanned = false;
       event.target.style.left = percent(keyframe[0]);
       editor.seek(keyframe[0]);
     };
@@ -63,26 +64,34 @@ export function boxTimeline(editor) {
     drag(bar, event, retime, editor.save);
   }
 
-  function set(box) {
+  /** Any edit here makes a planned path the user's own. */
+  function edit(change) {
     pause();
-    setKeyframe(editor.track, editor.time, editor.length, box);
+    change(editor.track, editor.time, editor.length);
+    editor.track.isPlanned = false;
     editor.save();
   }
 
   function removeKeyframe() {
     const [{ track }, keyframe] = [editor, current()];
     if (!keyframe || track.keyframes.length === 1) return;
-    track.keyframes = track.keyframes.filter((other) => other !== keyframe);
-    editor.save();
+    edit(() => (track.keyframes = track.keyframes.filter((other) => other !== keyframe)));
   }
 
   function switchKeyframe() {
     if (current()) removeKeyframe();
-    else set(boxAt(editor.track, editor.time));
+    else edit((track, time, length) => setKeyframe(track, time, length, boxAt(track, time)));
   }
 
-  function switchAbsence() {
-    set(boxAt(editor.track, editor.time) ? null : nearestBox(editor.track, editor.time));
+  function drawGap([first, last]) {
+    const [start, end] = [first - 0.5, last + 0.5].map((frame) =>
+      clamp(frame / lastFrame(editor.length), 0, 1),
+    );
+    return element("div", {
+      class: "mg-gap",
+      title: `Absent in frames ${first + 1} to ${last + 1}`,
+      style: `left: ${percent(start)}; width: ${percent(end - start)}`,
+    });
   }
 
   function drawMarks() {
@@ -103,9 +112,11 @@ export function boxTimeline(editor) {
       "div",
       { class: "mg-timeline" },
       bar,
+      events.root,
       element("div", { class: "mg-row" }, play, counter, key, absence),
     ),
     pause,
+    drawEvents: events.draw,
     keys: {
       ArrowLeft: () => step(-1),
       ArrowRight: () => step(1),
@@ -114,7 +125,8 @@ export function boxTimeline(editor) {
     },
     draw() {
       marks.style = tint(editor.selected);
-      marks.replaceChildren(...drawMarks());
+      const gaps = editor.track ? gapsOf(editor.track, editor.length) : [];
+      marks.replaceChildren(...gaps.map(drawGap), ...drawMarks());
     },
     seek() {
       const { track, time, length } = editor;
