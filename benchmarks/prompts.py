@@ -3,6 +3,9 @@
 FILE has one JSON object a line: a `prompt`, and any of the labels `motion_words`, `pairs`,
 `counts` and `directions`. `optional_words` count neither way. Precision is taken only from the
 labels that a row lists under `complete` (all of them by default).
+
+Rows that have `things` also score the plan (see plan_scores.py), and rows with `muted_words` the
+negated or spoken verbs that are amplified.
 """
 
 import argparse
@@ -11,11 +14,15 @@ import re
 import statistics
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..layout.planner.plan import plan
 from ..prompt.read import read_prompt
+from ..prompt.reading import Reading
 from ..prompt.words import HAN
+from .plan_scores import faults_of, shortfalls_of
 
 FIELDS = ("motion_words", "pairs", "counts", "directions")
 LONG = 20
@@ -58,6 +65,24 @@ def compare(gold: Row, found: Row, field: str) -> tuple[int, set[Label], set[Lab
     return len(wanted) - len(missed), missed, extra
 
 
+def misses(row: Row, reading: Reading) -> Iterator[tuple[str, list[str]]]:
+    """For each chance that the row gives to miss a target: the target, and what went wrong."""
+    amplified = {word.text.lower() for word, _ in reading.targets}
+    for word in row.get("muted_words", ()):
+        yield "Negated or spoken verbs amplified", [word] * (word.lower() in amplified)
+    if "things" in row:
+        layout = plan(reading)
+        faults = faults_of(row, layout, reading)
+        yield "Harmful plans, of all prompts", faults
+        if layout:
+            yield "Harmful plans, of those made", faults
+        if row.get("plannable"):
+            wrong = faults + shortfalls_of(row, layout, reading)
+            yield "No usable plan, of plannable prompts", wrong
+            if not row.get("cuts"):
+                yield "No usable plan, of plannable prompts in one shot", wrong
+
+
 def group_of(prompt: str) -> str:
     if _CHINESE.search(prompt):
         return "Chinese"
@@ -85,10 +110,16 @@ def main() -> None:
     print(f"Loading took {time.perf_counter() - started:.2f} s")
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     times: dict[str, list[float]] = defaultdict(list)
+    targets: dict[str, list[bool]] = defaultdict(list)
     for row in rows:
         group, started = group_of(row["prompt"]), time.perf_counter()
-        found = read_prompt(row["prompt"]).summary()
+        reading = read_prompt(row["prompt"])
         times[group].append(1000 * (time.perf_counter() - started))
+        found = reading.summary()
+        for target, wrong in misses(row, reading):
+            targets[target].append(bool(wrong))
+            if arguments.errors and wrong:
+                print(f"{row['prompt']}\n  {target}: {wrong}")
         for field in (field for field in FIELDS if field in row):
             hits, missed, extra = compare(row, found, field)
             tallies[group, field].update(hits=hits, missed=len(missed))
@@ -105,6 +136,8 @@ def main() -> None:
             *cells,
             f" {statistics.median(spent):.2f}, {max(spent):.2f}",
         )
+    for target, wrongs in sorted(targets.items()):
+        print(f"{target}: {sum(wrongs)} of {len(wrongs)} ({sum(wrongs) / len(wrongs):.1%})")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ from ..prompt.word_forms import CHINESE, fold, forms, is_modifier, is_participle
 from ..prompt.words import HAN
 from .model import Layout, Track
 
+MAX_COUNT = 8
+"""A larger group is a crowd, in one box."""
+
 _TERM = re.compile(rf"[{HAN}]+|\d+|[^\W\d_{HAN}]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _AFTERTHOUGHT = re.compile(
@@ -19,6 +22,7 @@ _AFTERTHOUGHT = re.compile(
     r"|\s\w+ing\s(?:an?|the)\s"
 )
 _LABEL = re.compile(r"\d+|[a-z]|is|are|one|two|three|four|five|six|left|right|top|bottom|box|id")
+_SIDES = {"left": "^left|左", "right": "^right|右", "centre": "^cent(er|re)|^middle|中间"}
 _ARTICLES = frozenset({"a", "an", "the"})
 
 
@@ -41,15 +45,20 @@ def assign(layout: Layout, reading: Reading) -> list[Placement]:
     taken: dict[Subject, list[int]] = {}
     # The surest names choose first, so that "dog" gets the one that "black dog" leaves.
     for index in sorted(range(len(layout)), key=lambda i: (len(options[i]), names[i].number or 0)):
-        seats = [s for s in options[index] for _ in range(min(s.count, len(layout)) or 1)]
+        seats = [s for s in options[index] for _ in range(_seats(s))]
         if (number := names[index].number) is not None:
             seats = seats[number - first_number :][:1] + seats
-        free = (s for s in seats if len(taken.get(s, ())) < s.count)
+        free = (s for s in seats if len(taken.get(s, ())) < _seats(s))
         taken.setdefault(next(free, seats[0]), []).append(index)
     return [
         Placement(subject, tuple(layout[index] for index in sorted(taken[subject])))
         for subject in sorted(taken, key=lambda subject: subject.noun)
     ]
+
+
+def _seats(subject: Subject) -> int:
+    """How many boxes it takes before a namesake gets one. A crowd takes one."""
+    return subject.count if 1 <= subject.count <= MAX_COUNT else 1
 
 
 def split_by_name(layout: Layout, reading: Reading) -> tuple[Layout, Layout]:
@@ -164,18 +173,31 @@ def _candidates(name: _Name, reading: Reading) -> list[Subject]:
             s for s in reading.subjects if any(_same(head, word) for word in s.mentions)
         ]
         if found:
-            return _best(name, found)
+            return _best(name, found, reading)
     for head in heads:
         if places := [at for at, word in enumerate(reading.words) if _same(head, word)]:
             # The words before it tell a word's occurrences apart.
             words, reach = reading.words, len(name.terms) - 1
             phrases = [Subject(words[at], words[max(at - reach, 0) : at]) for at in places]
-            return [Subject(subject.noun) for subject in _best(name, phrases)]
+            return [Subject(subject.noun) for subject in _best(name, phrases, reading)]
     return []
 
 
-def _best(name: _Name, subjects: list[Subject]) -> list[Subject]:
-    scores = [(name.overlap((s.noun, *s.phrase, *s.verbs)), s.kind == "actor") for s in subjects]
+def _best(name: _Name, subjects: list[Subject], reading: Reading) -> list[Subject]:
+    """Those that the name describes best. "left person" is the one that the prompt puts there."""
+    sides = {
+        side for term in name.terms for side, words in _SIDES.items() if re.search(words, term)
+    }
+    placed = {relation.noun for relation in reading.relations if relation.kind in sides}
+    scores = [
+        (
+            s.noun in placed,
+            name.overlap((s.noun, *s.phrase, *s.verbs)),
+            s.kind == "actor",
+            bool(s.body),
+        )
+        for s in subjects
+    ]
     best = max(scores)
     return [subject for subject, score in zip(subjects, scores, strict=True) if score == best]
 

@@ -1,7 +1,8 @@
 """A list of amounts, as people type or paste it."""
 
 import re
-import unicodedata
+
+from .cleaning import clean
 
 MOST_AMOUNTS = 16
 MAX_CHARACTERS = 1_000
@@ -15,8 +16,7 @@ def parse_amounts(text: str, lowest: float, highest: float) -> list[float]:
     """In the order given, and each once."""
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"`amounts` has over {MAX_CHARACTERS:,} characters. {EXAMPLE}")
-    visible = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-    text = "".join(visible).translate(_DASHES).strip()
+    text = clean(text).text.translate(_DASHES).strip()
     joined = re.search(r"(?<![\d.])\d+,\d+(?![\d.])", text)
     if joined and "." not in text and re.search(r"\d(?:,?\s|;)\s*[-+]?\d", text):
         raise ValueError(f"{joined[0]!r} in `amounts` may be one number or two. {EXAMPLE}")

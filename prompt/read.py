@@ -8,11 +8,13 @@ from typing import Any, Literal
 from .chinese.read import read_chinese
 from .cleaning import Cleaned, clean
 from .english.read import read_english
-from .events.stamps import find_stamps
 from .events.timing import with_timings
 from .markup import blank_markup
 from .overrides.apply import apply_override
 from .reading import Reading, Word
+from .scene.draft import Draft
+from .scene.read import Scene, scene_of
+from .scene.shot import shot_of
 from .words import HAN, split
 
 MAX_CHARACTERS = 20_000
@@ -40,26 +42,33 @@ def read_prompt(
             "Shorten it: video models read only a few hundred words."
         )
     cleaned = clean(text)
-    reading = _read_clean(cleaned.text)
-    reading = with_timings(revise(reading) if revise else reading, cleaned.text)
+    scene = scene_of(cleaned.text)
+    reading = _read_scene(scene, cleaned.text)
+    reading = with_timings(revise(reading) if revise else reading, scene.text, scene.stamps)
     if cleaned.text != text:
         reading = replace(_in_prompt(reading, cleaned), text=text)
     return apply_override(reading if camera else _without_camera(reading), target, words)
 
 
-def _read_clean(text: str) -> Reading:
-    plain = blank_markup(text)
-    scene = list(plain)
-    for stamp in find_stamps(text):
-        scene[stamp.start : stamp.end] = ",".ljust(stamp.end - stamp.start)
-    told = "".join(scene)
-    reading = _read_mixed(told) if _HAS_CHINESE.search(told) else read_english(told)
+def _read_scene(scene: Scene, text: str) -> Reading:
+    has_chinese = _HAS_CHINESE.search(scene.text)
+    reading = _read_mixed(scene.text) if has_chinese else read_english(scene.text)
     # What the grammars pass over has tokens too, and the user may pick it.
-    covered = {at for word in reading.words for at in range(word.start, word.end)}
-    others = (
-        w for w, is_word in split(plain) if is_word and covered.isdisjoint(range(w.start, w.end))
+    rest = Draft(blank_markup(text))
+    for word in reading.words:
+        rest.blank(word.start, word.end)
+    others = [word for word, is_word in split(rest.text) if is_word and word.text != "s"]
+    for word in others:
+        rest.blank(word.start, word.end)
+    if _HAS_CHINESE.search(rest.text):
+        others += read_chinese(rest.text).words
+    return replace(
+        reading,
+        text=text,
+        words=tuple(sorted((*reading.words, *others))),
+        shot=shot_of(scene.text, bool(reading.camera_words)),
+        notices=scene.notices,
     )
-    return replace(reading, text=text, words=tuple(sorted((*reading.words, *others))))
 
 
 def _in_prompt(value: Any, cleaned: Cleaned) -> Any:

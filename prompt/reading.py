@@ -3,10 +3,15 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Direction = Literal["left", "right", "up", "down"]
+Body = Literal["person", "animal", "vehicle", "object"]
+Contact = Literal["touches", "on", "in"]
+Bearing = Literal["left", "right", "above", "below", "centre", "towards", "away", "follows"]
 USUAL_SECONDS = 5.0
+_START = attrgetter("start")
 _CLAUSE_END = re.compile(
     r"[,.;!?，。；！？\n]|\b(?:and|but|then|while|as|before|after|until)\b|然后|接着|随后|最后|[并再]",
     re.IGNORECASE,
@@ -40,6 +45,14 @@ class Subject:
     """Those of its mentions that are nouns."""
     headings: tuple[tuple[Word, Direction], ...] = ()
     """(verb, the way that it takes the subject)"""
+    gestures: tuple[Word, ...] = ()
+    """Those of its verbs that leave it where it is, whatever they can mean: "rolls her eyes"."""
+    body: Body | None = "object"
+    """None unless it is known to be a physical thing that the scene is about."""
+    is_plural: bool = False
+
+    def is_called(self, noun: Word) -> bool:
+        return any(noun.start < n.end and n.start < noun.end for n in (self.noun, *self.mentions))
 
     def name_for(self, verb: Word) -> Word:
         """The noun by which the prompt last called it before this verb."""
@@ -51,8 +64,22 @@ class Relation:
     """Where a subject is or goes, against another or, with no `other`, against the frame."""
 
     noun: Word
-    kind: Literal["left", "right", "above", "below", "towards", "away", "follows"]
+    kind: Bearing | Contact
     other: Word | None = None
+    verb: Word | None = None
+    """The action during which it holds, if that is known."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """What the prompt says of the camera."""
+
+    size: Literal["close", "medium", "wide"] | None = None
+    is_tracked: bool = False
+    """It follows the subject, who therefore keeps one place in the frame."""
+    moves: bool = False
+    has_cuts: bool = False
+    is_centred: bool = False
 
 
 class Moment(NamedTuple):
@@ -110,6 +137,7 @@ class Reading:
     """The motion words that move the camera, even where it is not named: "zoom in"."""
     timings: tuple[Timing, ...] = ()
     """Those of the prompt and then those of `words`. The last one that covers a verb holds."""
+    shot: Shot = Shot()
     notices: tuple[str, ...] = ()
     """What the user should know of how the prompt and `words` were read."""
 
@@ -124,15 +152,14 @@ class Reading:
     def times(self, seconds: float | None = None) -> dict[Word, tuple[float, float]]:
         """The start and end of every verb and target, in fractions of a clip of this length."""
         verbs = {*self.motion_words, *(verb for _, verb in self.pairs)}
-        times = dict.fromkeys(sorted({*verbs, *dict(self.targets)}), (0.0, 1.0))
-        ordered, length = sorted(verbs), self._length(seconds)
+        ordered, length = sorted(verbs, key=_START), self._length(seconds)
+        times = dict.fromkeys((*ordered, *dict(self.targets)), (0.0, 1.0))
         for timing in self.timings:
             start, end = timing.start.fraction(length), timing.end.fraction(length)
-            span = (
-                bisect_left(ordered, Word(at, 0, "")) for at in (timing.span.start, timing.span.end)
-            )
+            first = bisect_left(ordered, timing.span.start, key=_START)
+            last = bisect_left(ordered, timing.span.end, first, key=_START)
             if start < end:
-                times.update(dict.fromkeys(ordered[slice(*span)], (start, end)))
+                times.update(dict.fromkeys(ordered[first:last], (start, end)))
         return times
 
     def events(self, seconds: float | None = None) -> tuple[Event, ...]:
@@ -147,7 +174,7 @@ class Reading:
 
     def _predicate(self, verb: Word, taken: set[Word]) -> tuple[Word, ...]:
         """The words after the verb, up to the end of its clause or the next subject or verb."""
-        first = bisect_left(self.words, Word(verb.end, 0, ""))
+        first = bisect_left(self.words, verb.end, key=_START)
         words = [verb]
         for word in self.words[first : first + 12]:
             if word in taken or _CLAUSE_END.search(self.text, words[-1].end, word.end):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .english import dictionary
 from .words import HAN
 
 CHINESE = re.compile(f"[{HAN}]+")
@@ -17,10 +18,8 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def forms(word: str) -> frozenset[str]:
     """The word itself and what it may be an inflection of: "Leaves" is leaves, leaf and leave."""
-    from lemminflect import getAllLemmas
-
     word = fold(word)
-    lemmas = getAllLemmas(word)
+    lemmas = dictionary.lemmas(word)
     found = {word, _IRREGULAR.get(word, word), *lemmas.get("NOUN", ()), *lemmas.get("VERB", ())}
     if not lemmas and word.endswith("s"):
         found |= {word[:-1], word.removesuffix("es"), re.sub("ies$", "y", word)}
@@ -35,8 +34,6 @@ def is_participle(word: str) -> bool:
 
 def is_modifier(word: str) -> bool:
     """Whether the word describes. The lexicon's adjectives include nouns, but those never grade."""
-    from lemminflect import getAllInflections, getAllLemmas
-
-    classes = getAllLemmas(word).keys()
+    classes = dictionary.lemmas(word).keys()
     describes = "NOUN" not in classes and bool({"ADJ", "ADV"} & classes)
-    return describes or is_participle(word) or "JJR" in getAllInflections(word, "ADJ")
+    return describes or is_participle(word) or word in dictionary.gradable()

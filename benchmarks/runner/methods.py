@@ -6,7 +6,7 @@ from functools import partial
 
 from ...harness.server import Graph
 from ...layout.formats.text import write_layout
-from ...layout.planner.plan import cast_of
+from ...layout.planner.plan import plan
 from ...prompt.read import read_prompt
 from . import workflow
 from .jobs import Case
@@ -67,7 +67,7 @@ def without_motion_words(cases: Sequence[Case]) -> list[str]:
 
 
 def can_have_boxes(case: Case) -> bool:
-    return bool(cast_of(read_prompt(case.prompt)))
+    return bool(plan(read_prompt(case.prompt)))
 
 
 def non_motion(graph: Graph, case: Case, schemas: Schemas) -> None:

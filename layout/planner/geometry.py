@@ -1,27 +1,21 @@
 """Sharing the frame out. Each figure moves in a cell of its own, so no two ever overlap."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import accumulate, combinations, pairwise
 from math import ceil, log, sqrt
 from typing import NamedTuple
 
 from ..model import Box, Keyframe
-from .vocabulary import Gait
+from .legs import Leg, Point, path_of
+from .vocabulary import Size, X, Y
 
-X, Y = 0, 1
 STAGE = Box(0.02, 0.02, 0.96, 0.96)
 GAP = 0.02
 # Namesakes in boxes that nearly touch merge into one subject.
 FORMATION_GAP = 0.14
 GROUND, SKY = 0.64, 0.24
-NEAR, FAR = 1.0, 0.45
-# The share of the vertical travel that is done at evenly spaced times.
-CURVES = {
-    "straight": (0, 1),
-    "accelerating": (0, 0.15, 0.38, 0.66, 1),
-    "arc": (0, 0.75, 1, 0.75, 0),
-    "bounce": (0, 0.75, 1, 0.75, 0, 0.75, 1, 0.75, 0),
-}
 
 
 @dataclass
@@ -29,26 +23,39 @@ class Figure:
     """Boxes of one size that move in formation."""
 
     count: int
-    size: tuple[float, float]
-    gait: Gait
+    size: Size
+    legs: list[Leg]
     side: list[float | None] = field(default_factory=lambda: [None, None])
     """Along each axis, where the prompt puts its centre."""
     scale: tuple[float, float] = (1.0, 1.0)
     """At the start and at the end."""
+    pace: float = 1.0
 
     def resize(self, factor: float) -> None:
         self.size = (self.size[X] * factor, self.size[Y] * factor)
 
-    def slow(self, factor: float) -> None:
-        self.gait = replace(self.gait, x=self.gait.x * factor, y=self.gait.y * factor)
+    @cached_property
+    def path(self) -> list[Point]:
+        """From its own side of the frame, unless the prompt gives its way."""
+        return path_of(self.legs, way=0.5 - (self.side[X] or 0))
 
-    @property
-    def travel(self) -> tuple[float, float]:
-        return abs(self.gait.x), abs(self.gait.y)
+    @cached_property
+    def reach(self) -> list[tuple[float, float]]:
+        """Along each axis, the least and the most of the path."""
+        _, *offsets = zip(*self.path, strict=True)
+        return [(min(along), max(along)) for along in offsets]
+
+    @cached_property
+    def travel(self) -> list[float]:
+        return [(most - least) * self.pace for least, most in self.reach]
+
+    @cached_property
+    def flies(self) -> bool:
+        return any(leg.gait.high for leg in self.legs)
 
     @property
     def height_in_frame(self) -> float:
-        return self.side[Y] or (SKY if self.gait.high else GROUND)
+        return self.side[Y] or (SKY if self.flies else GROUND)
 
 
 class Order(NamedTuple):
@@ -60,6 +67,8 @@ class Order(NamedTuple):
 
 
 class Staging(NamedTuple):
+    """One way to share the frame out, and what the figures give up in it."""
+
     cost: float
     cells: dict[int, tuple[Box, int]]
     """Each figure's cell, and the number of columns in its formation."""
@@ -76,33 +85,43 @@ class Span(NamedTuple):
 
 def stage(figures: Sequence[Figure], orders: Sequence[Order]) -> list[list[tuple[Keyframe, ...]]]:
     """For each figure, the keyframes of each of its boxes, in reading order."""
+    cells = min(_stagings(figures, orders), key=lambda staging: round(staging.cost, 6)).cells
+    return [_keyframes(figure, *cells[index]) for index, figure in enumerate(figures)]
+
+
+def _stagings(figures: Sequence[Figure], orders: Sequence[Order]) -> Iterator[Staging]:
+    """Each way to cut the frame into lanes, and each lane into cells: 64 ways for six figures."""
     ranks = [_rank(figures, orders, axis) for axis in (X, Y)]
 
-    def best(members: list[int], cell: Box) -> Staging:
-        return min(options(members, cell), key=lambda staging: round(staging.cost, 6))
+    def share_out(members: list[int], cell: Box, axis: int) -> list[float]:
+        needs = [0, *accumulate(_need(figures[member], axis) for member in members)]
+        return [cell[axis] + cell[axis + 2] * need / needs[-1] for need in needs]
 
-    def options(members: list[int], cell: Box) -> Iterator[Staging]:
-        if len(members) == 1:
-            figure = figures[members[0]]
-            for columns in range(1, figure.count + 1):
-                yield Staging(_cost(figure, cell, columns), {members[0]: (cell, columns)})
-            return
-        for axis in (X, Y):
-            line = sorted(members, key=ranks[axis].index)
-            needs = [_need(figures[member], axis) for member in line]
-            for cut in range(1, len(line)):
-                before, after = line[:cut], line[cut:]
-                first, second = _cut(cell, axis, sum(needs[:cut]) / sum(needs))
-                a, b = best(before, first), best(after, second)
-                broken = sum(
-                    (order.first in before and order.second in after and order.axis != axis)
-                    or (order.first in after and order.second in before)
-                    for order in orders
-                )
-                yield Staging(a.cost + b.cost + 100 * broken, a.cells | b.cells)
+    @cache
+    def lane(axis: int, first: int, last: int) -> Staging:
+        edges = share_out(ranks[axis], STAGE, axis)
+        strip = _slice(STAGE, axis, edges[first], edges[last])
+        members = sorted(ranks[axis][first:last], key=ranks[1 - axis].index)
+        total, cells = 0.0, {}
+        for member, span in zip(
+            members, pairwise(share_out(members, strip, 1 - axis)), strict=True
+        ):
+            figure, cell = figures[member], _slice(strip, 1 - axis, *span)
+            cost, columns = min((_cost(figure, cell, n), n) for n in range(1, figure.count + 1))
+            total, cells[member] = total + cost, (cell, columns)
+        return Staging(total, cells)
 
-    cells = best(list(range(len(figures))), STAGE).cells
-    return [_keyframes(figure, *cells[index]) for index, figure in enumerate(figures)]
+    count = len(figures)
+    for axis in (X, Y):
+        for cuts in (c for n in reversed(range(count)) for c in combinations(range(1, count), n)):
+            lanes = [lane(axis, *span) for span in pairwise((0, *cuts, count))]
+            cells = {member: cell for staging in lanes for member, cell in staging.cells.items()}
+            broken = sum(not _is_before(cells[a][0], cells[b][0], along) for along, a, b in orders)
+            yield Staging(sum(staging.cost for staging in lanes) + 100 * broken, cells)
+
+
+def _is_before(first: Box, second: Box, axis: int) -> bool:
+    return first[axis] + first[axis + 2] <= second[axis] + 1e-9
 
 
 def _rank(figures: Sequence[Figure], orders: Sequence[Order], axis: int) -> list[int]:
@@ -124,11 +143,10 @@ def _need(figure: Figure, axis: int) -> float:
     return figure.size[axis] * sqrt(figure.count) + figure.travel[axis] / 2
 
 
-def _cut(cell: Box, axis: int, share: float) -> tuple[Box, Box]:
-    x, y, w, h = cell
+def _slice(cell: Box, axis: int, low: float, high: float) -> Box:
     if axis == X:
-        return Box(x, y, w * share, h), Box(x + w * share, y, w * (1 - share), h)
-    return Box(x, y, w, h * share), Box(x, y + h * share, w, h * (1 - share))
+        return cell._replace(x=low, width=high - low)
+    return cell._replace(y=low, height=high - low)
 
 
 def _spans(figure: Figure, cell: Box, columns: int) -> list[Span]:
@@ -159,29 +177,28 @@ def _cost(figure: Figure, cell: Box, columns: int) -> float:
         if side := figure.side[axis]:
             cost += 8 * abs(centre - side)
         elif axis == Y:
-            cost += (8 if figure.gait.high else 1) * abs(centre - figure.height_in_frame)
+            cost += (8 if figure.flies else 1) * abs(centre - figure.height_in_frame)
     return cost + 0.2 * (rows - 1)
 
 
 def _keyframes(figure: Figure, cell: Box, columns: int) -> list[tuple[Keyframe, ...]]:
-    across, down = _spans(figure, cell, columns)
-    gait, (first, last) = figure.gait, figure.scale
-    curve = CURVES[gait.curve] if gait.x or gait.y or first != last else (0,)
+    spans = _spans(figure, cell, columns)
+    (first, last), path = figure.scale, figure.path
+    if first != last and path[-1].time < 1:
+        path = [*path, path[-1]._replace(time=1.0)]
 
-    def side(span: Span, place: int, done: float, sign: float, scale: float) -> tuple[float, float]:
-        centre = span.low + (place + 0.5) * span.size
-        centre += span.travel * (done if sign > 0 else 1 - done)
-        size = max(span.size - span.gap, span.size * 0.7) * scale
-        return round(centre - size / 2, 3), round(size, 3)
+    def side(axis: int, place: int, point: Point) -> tuple[float, float]:
+        span, (least, most) = spans[axis], figure.reach[axis]
+        done = (point[axis + 1] - least) / (most - least or 1)
+        centre = span.low + (place + 0.5) * span.size + span.travel * done
+        size = max(span.size - span.gap, span.size * 0.7) * (first + (last - first) * point.time)
+        return centre - size / 2, size
 
-    def keyframe(member: int, time: float, done: float) -> Keyframe:
-        scale = first + (last - first) * time
-        x, width = side(across, member % columns, time, gait.x, scale)
-        y, height = side(down, member // columns, done, gait.y, scale)
-        return Keyframe(time, Box(x, y, width, height))
+    def keyframe(member: int, point: Point) -> Keyframe:
+        (x, width), (y, height) = (
+            side(X, member % columns, point),
+            side(Y, member // columns, point),
+        )
+        return Keyframe(point.time, Box(x, y, width, height))
 
-    last_step = max(len(curve) - 1, 1)
-    return [
-        tuple(keyframe(member, step / last_step, done) for step, done in enumerate(curve))
-        for member in range(figure.count)
-    ]
+    return [tuple(keyframe(member, point) for point in path) for member in range(figure.count)]

@@ -1,15 +1,13 @@
 """A subject's path, with a leg for each of its actions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import copysign
 from typing import NamedTuple
 
 from ...prompt.reading import Subject, Word
-from .vocabulary import GAITS, STILL, Gait, look_up
+from .vocabulary import GAITS, HEADINGS, STILL, Gait, X, look_up
 
-X, Y = 0, 1
-HEADINGS = {"left": (X, -1), "right": (X, 1), "up": (Y, -1), "down": (Y, 1)}
+MAX_LEGS = 8
 # The share of the vertical travel that is done at evenly spaced times.
 CURVES = {
     "straight": (0, 1),
@@ -25,8 +23,9 @@ class Leg(NamedTuple):
     start: float
     end: float
     gait: Gait
-    is_steered: bool = False
+    is_stated: bool = False
     """The prompt gives its way. Otherwise the planner may turn it round."""
+    verb: Word | None = None
 
 
 class Point(NamedTuple):
@@ -39,36 +38,39 @@ class Point(NamedTuple):
 
 def legs_of(subject: Subject, times: Mapping[Word, tuple[float, float]]) -> list[Leg]:
     """Of verbs that share a time, one with a direction leads, or else the first that travels."""
-    headings = dict(subject.headings)
+    headings, gestures = dict(subject.headings), set(subject.gestures)
     legs: dict[tuple[float, float], Leg] = {}
-    for verb in sorted(subject.verbs, key=lambda verb: verb not in headings):
+    # A ball that is kicked to the left has a heading, but no verb of its own.
+    for verb in (*headings, *subject.verbs):
+        time = times.get(verb)
+        if time is None or time in legs or verb in gestures or len(legs) == MAX_LEGS:
+            continue
         gait = look_up(verb, GAITS) or STILL
         if verb in headings:
             gait = steer(gait, *HEADINGS[headings[verb]])
         if gait != STILL:
-            is_steered = headings.get(verb) in ("left", "right")
-            legs.setdefault(times[verb], Leg(*times[verb], gait, is_steered))
+            legs[time] = Leg(*time, gait, verb in headings, verb)
     return sorted(legs.values(), key=lambda leg: leg.start)
 
 
 def steer(gait: Gait, axis: int, sign: float) -> Gait:
     if axis == X:
-        return replace(gait, x=copysign(max(abs(gait.x), 0.4), sign))
+        return gait._replace(x=copysign(max(abs(gait.x), 0.4), sign))
     curve = gait.curve if gait.curve == "accelerating" and sign > 0 else "straight"
     return Gait(0, copysign(max(abs(gait.y), 0.5), sign), curve)
 
 
 def path_of(legs: Sequence[Leg], way: float = 1.0) -> list[Point]:
     """A leg with no way of its own keeps the last one, which at first is `way`."""
-    way = next((leg.gait.x for leg in legs if leg.is_steered), way)
+    way = next((leg.gait.x for leg in legs if leg.is_stated and leg.gait.x), way)
     turned = []
     for leg in legs:
-        way = leg.gait.x if leg.is_steered else way
+        way = leg.gait.x if leg.is_stated and leg.gait.x else way
         pace = max(leg.end - leg.start, 0.6)
-        turned.append(leg._replace(gait=replace(leg.gait, x=copysign(leg.gait.x * pace, way))))
+        turned.append(leg._replace(gait=leg.gait._replace(x=copysign(leg.gait.x * pace, way))))
     moving = [leg for leg in turned if leg.gait.x or leg.gait.y]
     times = {0.0}
-    for start, end, gait, _ in moving:
+    for start, end, gait, *_ in moving:
         steps = len(CURVES[gait.curve]) - 1
         times.update(round(start + (end - start) * step / steps, 4) for step in range(steps + 1))
     return [Point(time, *_offset(moving, time)) for time in sorted(times)]
@@ -76,7 +78,7 @@ def path_of(legs: Sequence[Leg], way: float = 1.0) -> list[Point]:
 
 def _offset(legs: Sequence[Leg], time: float) -> tuple[float, float]:
     x = y = 0.0
-    for start, end, gait, _ in legs:
+    for start, end, gait, *_ in legs:
         done, curve = min(max((time - start) / (end - start), 0), 1), CURVES[gait.curve]
         place = done * (len(curve) - 1)
         step = min(int(place), len(curve) - 2)

@@ -6,11 +6,14 @@ from dataclasses import replace
 from ...prompt.reading import Reading
 from ..matching import assign, split_by_name
 from ..model import Box, Keyframe, Layout, Track
-from .legs import Leg, X, Y, legs_of, path_of
+from .legs import Leg, legs_of, path_of
+from .vocabulary import X, Y
 
 
 def with_paths(layout: Layout, reading: Reading, seconds: float | None = None) -> Layout:
     """Each track that is one box moves from there as the prompt says. The others are unchanged."""
+    if reading.shot.is_tracked:
+        return layout
     times = reading.times(seconds)
     moved: dict[int, Track] = {}
     for placement in assign(split_by_name(layout, reading)[0], reading):

@@ -1,130 +1,113 @@
-"""A layout from the prompt alone: who gets a box, how it moves, and where it is."""
+"""A layout from the prompt alone: where each subject is, and how it moves."""
 
-from collections import Counter
-from dataclasses import replace
 from math import copysign
 
-from ...prompt.reading import Reading, Relation, Subject
-from ...prompt.word_forms import CHINESE, forms
-from ..model import Layout, Track
-from .geometry import FAR, NEAR, Figure, Order, X, Y, stage
-from .vocabulary import CROSS, DEFAULT_SIZE, GAITS, SIZES, STILL, Gait, look_up
+from ...prompt.reading import Reading, Relation, Shot
+from ..model import Box, Keyframe, Layout, Track
+from .cast import cast_of
+from .geometry import Figure, Order, stage
+from .groups import Group, Member, groups_of
+from .legs import Leg, steer
+from .names import names_of
+from .vocabulary import CROSS, SIDES, STILL, X, Y
 
-MAX_SUBJECTS = 6
-MAX_COUNT = 8
-"""A larger group is a crowd, in one box."""
-CROWD_SIZE = (0.6, 0.45)
-# Sizes: a lone still subject fills more of the frame, and a chase needs room to run.
-ALONE, APPROACHING, CHASING = 1.2, 1.4, 0.75
+MAX_FIGURES = 6
+# Sizes: a chase needs room to run, and what is not stated is left to the model by a roomy box.
+APPROACHING, CHASING, ROOMY = 1.4, 0.75, 1.5
+HEIGHTS = {"close": 0.96, "medium": 0.85}
+NEAR, FAR = 1.0, 0.45
 OFF_CENTRE = 0.28
-SIDES = {"left": (X, -1), "right": (X, 1), "above": (Y, -1), "below": (Y, 1)}
-HEADINGS = {"left": (X, -1), "right": (X, 1), "up": (Y, -1), "down": (Y, 1)}
 
 
 def why_no_plan(reading: Reading) -> str:
     """A sentence for the user when `plan` gives no boxes, and otherwise nothing."""
-    if cast_of(reading):
-        return ""
-    return "The prompt names no subject that could have a box, so there is nothing to plan."
+    reason = cast_of(reading).reason
+    return reason and f"There is nothing to plan: the prompt {reason}."
 
 
 def plan(reading: Reading, seconds: float | None = None) -> Layout:
-    """Empty when there is nothing to plan."""
-    if not (cast := cast_of(reading)):
+    """Empty when there is nothing to plan. `seconds` is the clip's length, for timestamps."""
+    cast = cast_of(reading)
+    if not cast.subjects:
         return ()
-    scene = _Scene(cast, reading)
+    groups = groups_of(cast.subjects, cast.relations, reading.times(seconds))[:MAX_FIGURES]
+    scene = _Scene(groups, reading)
     # Places first: which way "towards" points depends on them.
-    for relation in sorted(reading.relations, key=lambda relation: relation.kind not in SIDES):
+    for relation in sorted(cast.relations, key=lambda relation: relation.kind not in SIDES):
         scene.obey(relation)
-    # Several subjects at full pace would squeeze their boxes, and the model would lose the fastest.
-    for figure in scene.figures:
-        figure.slow(len(cast) ** (-1 / 3))
-    paths = [path for figure in stage(scene.figures, scene.orders) for path in figure]
-    return tuple(Track(name, path) for name, path in zip(_names(cast, reading), paths, strict=True))
-
-
-def cast_of(reading: Reading) -> list[Subject]:
-    """The actors. Of too many, those that do something come first."""
-    actors = [s for s in reading.subjects if s.kind == "actor"]
-    chosen = sorted(actors, key=lambda subject: not subject.verbs)[:MAX_SUBJECTS]
-    # "Two knights ride towards each other" needs a figure for each side.
-    divided = {relation.noun for relation in reading.relations if _is_mutual(relation)}
-    return [
-        replace(subject, count=count)
-        for subject in sorted(chosen, key=lambda subject: subject.noun)
-        for count in (_halves(subject.count) if subject.noun in divided else [subject.count])
+    scene.frame(reading.shot)
+    boxed = [
+        (member.subject, _path_of(member, group.meeting, path))
+        for group, paths in zip(groups, stage(scene.figures, scene.orders), strict=True)
+        for path in paths
+        for member in group.members
     ]
+    boxed.sort(key=lambda entry: entry[0].noun)
+    names = names_of([subject for subject, _ in boxed], reading)
+    return tuple(Track(name, path) for name, (_, path) in zip(names, boxed, strict=True))
 
 
-def _is_mutual(relation: Relation) -> bool:
-    return relation.other == relation.noun and relation.kind in ("towards", "away")
-
-
-def _halves(count: int) -> list[int]:
-    return [count // 2, (count + 1) // 2] if 2 <= count <= MAX_COUNT else [count]
-
-
-def _boxes(subject: Subject) -> int:
-    return subject.count if 1 <= subject.count <= MAX_COUNT else 1
-
-
-def _figure(subject: Subject, alone: bool) -> Figure:
-    gait = next(filter(None, (look_up(verb, GAITS) for verb in subject.verbs)), STILL)
-    if subject.direction:
-        gait = _steer(gait, *HEADINGS[subject.direction])
-    size = look_up(subject.noun, SIZES) or DEFAULT_SIZE
-    figure = Figure(_boxes(subject), CROWD_SIZE if subject.count > MAX_COUNT else size, gait)
-    if alone and subject.count == 1 and gait == STILL:
-        figure.resize(ALONE)
-    return figure
-
-
-def _steer(gait: Gait, axis: int, sign: float) -> Gait:
-    if axis == X:
-        return replace(gait, x=copysign(max(abs(gait.x), 0.4), sign))
-    curve = gait.curve if gait.curve == "accelerating" and sign > 0 else "straight"
-    return Gait(0, copysign(max(abs(gait.y), 0.5), sign), curve)
+def _path_of(member: Member, meeting: float, path: tuple[Keyframe, ...]) -> tuple[Keyframe, ...]:
+    """The member's own box, within its group's."""
+    keyframes = []
+    for time in sorted({meeting, *(keyframe.time for keyframe in path)}):
+        outer, inner = Track("", path).at(time), member.last if time >= meeting else member.first
+        assert outer
+        x, y = outer.x + inner.x * outer.width, outer.y + inner.y * outer.height
+        box = x, y, inner.width * outer.width, inner.height * outer.height
+        keyframes.append(Keyframe(time, Box(*(round(value, 3) for value in box))))
+    return tuple(keyframes)
 
 
 class _Scene:
     """The figures, and the order between them, as each relation in turn changes them."""
 
-    def __init__(self, cast: list[Subject], reading: Reading) -> None:
-        self.figures = [_figure(subject, len(cast) == 1) for subject in cast]
-        self.nouns = [subject.noun for subject in cast]
+    def __init__(self, groups: list[Group], reading: Reading) -> None:
+        self.groups = groups
+        self.figures = [Figure(group.count, group.size, group.legs) for group in groups]
+        self.nouns = [[member.subject.noun for member in group.members] for group in groups]
+        self.index = {noun: at for at, nouns in enumerate(self.nouns) for noun in nouns}
         self.orders: list[Order] = []
-        self.index = {w: at for at, s in enumerate(cast) for w in (s.noun, *s.mentions)}
         self.cameras = {None, *(s.noun for s in reading.subjects if s.kind == "camera")}
-        self.steered = {at for at, subject in enumerate(cast) if subject.direction}
+        self.steered = {at for at, g in enumerate(groups) if any(leg.is_stated for leg in g.legs)}
 
     def obey(self, relation: Relation) -> None:
-        at = self.index.get(relation.noun)
+        at, kind = self.index.get(relation.noun), relation.kind
         other = self.index.get(relation.other) if relation.other else None
-        if at and _is_mutual(relation) and self.nouns[at - 1] == relation.noun:
-            self.move(at - 1, at, relation.kind)
+        if (
+            at
+            and other == at
+            and kind in ("towards", "away")
+            and self.nouns[at - 1] == self.nouns[at]
+        ):
+            self.move(at - 1, at, kind)
             other = at - 1
         if at is None or at == other:
             return
         figure = self.figures[at]
-        if relation.kind in SIDES:
-            axis, sign = SIDES[relation.kind]
-            if other is None:
-                figure.side[axis] = 0.5 + OFF_CENTRE * sign
-            elif self.order_between(at, other):
-                # Cells part a pair along one axis only. Along the other, each leans to its side.
-                figure.side[axis] = 0.5 + OFF_CENTRE * sign
-                self.figures[other].side[axis] = 0.5 - OFF_CENTRE * sign
-            else:
-                self.put(at, other, axis, sign)
+        if kind == "centre":
+            figure.side[X] = figure.side[X] or 0.5
+        elif kind in SIDES:
+            self.place(at, other, relation)
+        elif kind not in ("towards", "away", "follows"):
+            return
         elif other is not None:
-            self.move(at, other, relation.kind)
-        elif relation.other in self.cameras and relation.kind != "follows":
-            figure.scale = (FAR, NEAR) if relation.kind == "towards" else (NEAR, FAR)
+            self.move(at, other, kind)
+        elif relation.other in self.cameras and kind != "follows" and figure.scale == (1, 1):
+            figure.scale = (FAR, NEAR) if kind == "towards" else (NEAR, FAR)
             figure.resize(APPROACHING)
-            if at not in self.steered:
-                figure.gait = replace(figure.gait, x=0)
-        elif figure.gait == STILL:
-            figure.gait = CROSS
+            figure.legs = [leg for leg in figure.legs if leg.is_stated or leg.gait.y]
+
+    def place(self, at: int, other: int | None, relation: Relation) -> None:
+        axis, sign = SIDES[relation.kind]
+        if other is not None and not self.order_between(at, other):
+            self.put(at, other, axis, sign)
+        elif other is not None:
+            # Cells part a pair along one axis only. Along the other, each leans to its side.
+            self.figures[at].side[axis] = 0.5 + OFF_CENTRE * sign
+            self.figures[other].side[axis] = 0.5 - OFF_CENTRE * sign
+        elif len(self.nouns[at]) == 1 and (axis == X or relation.other is None):
+            self.figures[at].side[axis] = 0.5 + OFF_CENTRE * sign
 
     def order_between(self, at: int, other: int) -> Order | None:
         return next((o for o in self.orders if {o.first, o.second} == {at, other}), None)
@@ -135,35 +118,46 @@ class _Scene:
     def move(self, at: int, other: int, kind: str) -> None:
         """Head for the other figure, or away from it, from the side that allows that."""
         towards = -1 if kind == "away" else 1
-        gait = self.figures[at].gait
-        lead = self.figures[other].gait if kind == "follows" and at not in self.steered else gait
+        leader = self.figures[other if kind == "follows" and at not in self.steered else at]
+        lead = leader.legs[0].gait if leader.legs else STILL
         axis = Y if lead.y and not lead.x else X
         sign = copysign(1, (lead.x, lead.y)[axis])
+        mine, theirs = (self.figures[index].side[axis] or 0.5 for index in (at, other))
+        if mine != theirs and at not in self.steered:
+            sign = towards * copysign(1, theirs - mine)
         if known := self.order_between(at, other):
             axis, sign = known.axis, towards * (1 if known.first == at else -1)
         else:
             self.put(at, other, axis, -sign * towards)
         for mover in {at, other} if kind == "follows" else {at}:
-            if kind == "follows":
-                self.figures[mover].resize(CHASING)
+            figure = self.figures[mover]
             if mover not in self.steered:
-                self.figures[mover].gait = _steer(self.figures[mover].gait, axis, sign)
+                first, *rest = figure.legs or [Leg(0.0, 1.0, CROSS._replace(x=0.4))]
+                figure.legs = [
+                    first._replace(gait=steer(first.gait, axis, sign), is_stated=True),
+                    *rest,
+                ]
                 self.steered.add(mover)
+            if kind == "follows" and figure.size == self.groups[mover].size:
+                figure.resize(CHASING)
 
-
-def _names(cast: list[Subject], reading: Reading) -> list[str]:
-    """The noun; with its modifiers if another subject shares it; numbered if that is not enough."""
-    numerals = {number for number, _ in reading.counts}
-    names = []
-    for subject in cast:
-        noun = subject.noun
-        twins = sum(not forms(noun.text).isdisjoint(forms(s.noun.text)) for s in reading.subjects)
-        phrase = [w for w in subject.phrase if w not in numerals and w < noun] if twins > 1 else []
-        joint = "" if CHINESE.match(noun.text) else " "
-        names += [joint.join(word.text for word in (*phrase[-3:], noun))] * _boxes(subject)
-    total, seen = Counter(names), Counter[str]()
-    numbered = []
-    for name in names:
-        seen[name] += 1
-        numbered.append(f"{name} {seen[name]}" if total[name] > 1 else name)
-    return numbered
+    def frame(self, shot: Shot) -> None:
+        """Fit the figures to the shot. The camera keeps whomever it follows in one place."""
+        is_lone = len(self.figures) == 1
+        for figure in self.figures:
+            if shot.is_tracked:
+                figure.legs, figure.scale = [], (1.0, 1.0)
+                if is_lone:
+                    figure.side = [figure.side[X] or 0.5, 0.5]
+            elif shot.moves or shot.size in HEIGHTS:
+                figure.legs = [leg for leg in figure.legs if leg.is_stated]
+            # Several at full pace would squeeze their boxes, and the model would lose the fastest.
+            figure.pace = len(self.figures) ** (-1 / 3)
+        is_still = not any(figure.legs or figure.scale != (1, 1) for figure in self.figures)
+        for figure, group in zip(self.figures, self.groups, strict=True):
+            is_person = group.members[0].subject.body == "person"
+            if shot.size in HEIGHTS:
+                figure.resize(HEIGHTS[shot.size] / figure.size[Y])
+                figure.size = max(figure.size[X], 0.6 * (shot.size == "close")), figure.size[Y]
+            elif is_still and shot.size is None and figure.count == 1 and (is_lone or is_person):
+                figure.resize(ROOMY)

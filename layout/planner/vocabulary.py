@@ -1,16 +1,18 @@
 """What the planner knows of the world: how verbs move their subject, and how big things are."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from ...prompt.reading import Word
+from ...prompt.reading import Subject, Word
 from ...prompt.word_forms import CHINESE, forms
 
 T = TypeVar("T")
+Size = tuple[float, float]
+X, Y = 0, 1
+SIDES = {"left": (X, -1), "right": (X, 1), "above": (Y, -1), "below": (Y, 1)}
+HEADINGS = {"left": (X, -1), "right": (X, 1), "up": (Y, -1), "down": (Y, 1)}
 
 
-@dataclass(frozen=True)
-class Gait:
+class Gait(NamedTuple):
     """Travel in fractions of the frame, rightwards and downwards. An arc or a bounce returns."""
 
     x: float = 0.0
@@ -51,19 +53,26 @@ GAITS = _table(
 )
 
 DEFAULT_SIZE = (0.34, 0.36)
+CROWD_SIZE = (0.6, 0.45)
+BODY_SIZES = {"person": (0.26, 0.56), "vehicle": (0.42, 0.34)}
 SIZES = _table(
     {
-        (0.26, 0.56): "person man woman boy girl child kid lady guy gentleman dancer ballerina "
-        "astronaut "
-        "robot soldier knight warrior runner skier surfer athlete player chef worker giraffe "
-        "rocket 人 男子 女子 男孩 女孩 孩子 少女 少年 宇航员 火箭",
-        (0.42, 0.34): "car truck bus van train tram boat ship yacht airplane aeroplane plane jet "
-        "helicopter tractor whale shark crocodile 车 船 飞机 鲸",
+        BODY_SIZES["person"]: "giraffe rocket tower lighthouse statue 火箭",
+        BODY_SIZES["vehicle"]: "whale shark crocodile 鲸",
+        DEFAULT_SIZE: "balloon kite bicycle bike motorcycle scooter drone 气球 风筝",
         (0.44, 0.48): "elephant dinosaur dragon rhino hippo mammoth 象 龙",
         (0.2, 0.24): "ball football basketball apple orange leaf feather coin bubble bee ant "
         "butterfly insect ladybug snail mouse hamster frog egg 球 苹果 叶 蝴蝶 蜂",
     }
 )
+
+
+def size_of(subject: Subject, is_crowd: bool = False) -> Size:
+    """A plural with no number is a group of unknown size."""
+    width, height = look_up(subject.noun, SIZES) or BODY_SIZES.get(subject.body or "", DEFAULT_SIZE)
+    if is_crowd or (subject.is_plural and subject.count == 1):
+        return max(width, CROWD_SIZE[X]), max(height, CROWD_SIZE[Y])
+    return width, height
 
 
 def look_up(word: Word, table: dict[str, T]) -> T | None:

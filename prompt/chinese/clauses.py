@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..reading import Direction, Relation, Word
+from ..reading import Bearing, Contact, Direction, Relation, Word
 from . import lexicon as lex
 from .cutting import Class, Token
 from .discourse import RECENT, Discourse, Thing
@@ -11,6 +11,8 @@ from .phrases import Item, Kind, Phrase, is_animate, is_style, kind_of, moves_it
 Side = Literal["left", "right", "above", "below"]
 HEADINGS: dict[str, Direction] = {"左": "left", "右": "right", "上": "up", "下": "down"}
 SIDES: dict[str, Side] = {"左": "left", "右": "right", "上": "above", "下": "below"}
+CONTACTS: dict[str, Contact] = {"里": "in", "内": "in", "里面": "in", "上": "on", "身上": "on"}
+MUTUAL = ("拥抱", "相拥", "亲吻", "接吻", "握手", "牵手", "打架", "搏斗", "摔跤", "击掌", "相撞")
 RISING = ("升", "起飞", "上浮", "飞上", "爬上")
 FALLING = ("降", "坠", "落下", "下落", "掉落", "飘落", "滑落", "滴落", "下沉", "沉入", "俯冲")
 FALLING_TOO = tuple(f"{root}下" for root in "掉滑滚跳冲飞流跑走爬")
@@ -54,7 +56,7 @@ class Clause:
         self.told, self.items, self.subjects, self.describes = told, items, subjects, describes
         self.verb = ""
         self.heading: Direction | None = None
-        self.bearings: list[tuple[Side | Literal["towards", "away", "follows"], Word | None]] = []
+        self.bearings: list[tuple[Bearing | Contact, Word | None]] = []
 
     def item(self, at: int) -> Item | None:
         return self.items[at] if 0 <= at < len(self.items) else None
@@ -117,6 +119,8 @@ class Clause:
         placed = side in ("左", "右") or phrase.place in ("上方", "下方", "上空", "之下")
         if placed and framed and not (aimed or leads_verb) and marker not in ("从", "而", "向"):
             self.bearings.append((SIDES[side], None))
+        elif framed and phrase.place in ("中央", "中间", "中心"):
+            self.bearings.append(("centre", None))
         if head is None or self.is_compared(at):
             return
 
@@ -135,6 +139,12 @@ class Clause:
             self.bearings.append(("away", other.noun))
         elif (is_verb(before) or marker == "着") and self.verb.startswith(FOLLOWING):
             self.bearings.append(("follows", other.noun))
+        elif phrase.place in CONTACTS:
+            self.bearings.append((CONTACTS[phrase.place], other.noun))
+        elif not governed and not lex.TOUCHING.isdisjoint(self.verb):
+            self.bearings.append(("touches", other.noun))
+        elif self.verb[:1] in ("骑", "开", "驾", "乘"):
+            self.bearings.append(("on" if self.verb[0] == "骑" else "in", other.noun))
 
     def is_subject(self, at: int, phrase: Phrase, head: Word, governed: bool) -> bool:
         marker = text_of(self.item(at - 1))
@@ -222,5 +232,7 @@ class Clause:
             thing.verbs.append(verb.word)
             if thing.kind == "scenery" and kind_of(thing.noun.text) == "actor":
                 thing.kind = "actor"
+        if verb.text in MUTUAL and doers and not isinstance(following, Phrase):
+            self.told.relations.append(Relation(doers[0].noun, "touches", doers[-1].noun))
         if not self.describes:
             self.promote()

@@ -17,6 +17,8 @@ from . import lexicon as lex
 
 
 class Class(Enum):
+    """A word's part of speech."""
+
     NOUN = auto()
     VERB = auto()
     EITHER = auto()
@@ -35,6 +37,8 @@ class Class(Enum):
 
 @dataclass
 class Token:
+    """A word with its class so far, and jieba's tag as a hint."""
+
     word: Word
     kind: Class
     hint: str = ""
@@ -67,7 +71,7 @@ NUMERAL = re.compile(
 # The limit on length keeps the time linear on text without punctuation.
 CLAUSE = re.compile(
     rf"(?:[{HAN}、]|(?<![0-9A-Za-z.])[0-9]{{1,4}} ?(?=[{lex.CLASSIFIERS}])"
-    rf"|(?<=[{HAN}])[A-Za-z0-9()（）“”]{{1,20}}(?=[{HAN}])){{1,200}}"
+    rf"|(?<=[{HAN}])[A-Za-z0-9()“”]{{1,20}}(?=[{HAN}])){{1,200}}"
 )
 GLUED = re.compile(
     r"(向|往|朝|从|随风|迎风)(.+)|(.+?)(而)(.)|(.+)(着|了|在|的|们)|(.)(了)(.+)|(.)(来)(.去)|(左|右)(向|到)(左|右)"

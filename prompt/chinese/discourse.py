@@ -12,10 +12,14 @@ RECENT = 24
 
 @dataclass(eq=False)
 class Thing:
+    """What is known so far of one thing that the prompt names."""
+
     noun: Word
     kind: Kind
     phrase: list[Word]
     count: int = 1
+    is_counted: bool = False
+    """It came with a classifier, as in 一个, which few but physical things do."""
     mentions: list[Word] = field(default_factory=list)
     verbs: list[Word] = field(default_factory=list)
     direction: Direction | None = None
@@ -58,6 +62,7 @@ class Discourse:
 
     def introduce(self, phrase: Phrase, head: Word, kind: Kind) -> Thing:
         thing = Thing(head, kind, list(phrase.modifiers))
+        thing.is_counted = phrase.numeral is not None and phrase.numeral.text[-1] in lex.OF_OBJECTS
         if phrase.numeral and (number := number_in(phrase.numeral)):
             thing.phrase.insert(0, number[0])
             thing.count = number[1]

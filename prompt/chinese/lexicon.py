@@ -152,6 +152,11 @@ ANIMALS = frozenset(
     "蝶蜂蚁虫蛛蜓蝇兽怪蜥蜴驴凤凰鸦"
 )
 VEHICLES = frozenset("车船艇舰机球箭舟筝碟")
+OBJECTS = frozenset("果蕉瓜桃橙橘蛋糕杯瓶壶碗盒箱包椅桌凳灯钟表书伞鞋琴鼓剑刀偶像石花叶树塔屋币")
+OF_OBJECTS = frozenset("个只位名匹头辆架艘朵棵颗座把根块杯碗瓶台本盏尾枚顶")
+"""The classifiers of things with an outline."""
+TOUCHING = frozenset("抱拥吻亲牵搂握扶背摸抚踢打撞咬舔推拉挽")
+ON_THE_SPOT = frozenset("转扭看望指挥摇摆倾歪侧伸抬低点")
 SCENERY = frozenset(
     "天空云雾雨雪风光海洋河溪湖泊江浪波水山峰谷林原野田漠滩岸地路街道城市村景夜阳烟尘雷电瀑布"
     "室厅房园场墙面火焰霞虹"

@@ -15,6 +15,8 @@ LONGEST_RELATIVE = 16
 
 @dataclass
 class Phrase:
+    """A noun with all that describes it, or a place."""
+
     head: Word | None = None
     """None for a bare place, such as 左边."""
     numeral: Word | None = None

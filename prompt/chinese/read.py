@@ -1,10 +1,11 @@
 """Reading a Chinese prompt."""
 
-from ..reading import Reading, Subject, Word
+from ..reading import Body, Reading, Subject, Word
+from . import lexicon as lex
 from .clauses import Clause
 from .cutting import CLAUSE, Class
-from .discourse import Discourse
-from .phrases import group
+from .discourse import Discourse, Thing
+from .phrases import group, is_animate, is_person
 from .tagging import tag
 
 
@@ -26,6 +27,8 @@ def read_chinese(text: str) -> Reading:
             thing.direction,
             thing.kind,
             headings=tuple(thing.headings.items()),
+            gestures=tuple(verb for verb in thing.verbs if verb.text[0] in lex.ON_THE_SPOT),
+            body=_body(thing),
         )
         for thing in sorted(told.things, key=lambda thing: thing.noun)
     )
@@ -38,4 +41,17 @@ def read_chinese(text: str) -> Reading:
         tuple(told.counts),
         tuple(dict.fromkeys(told.relations)),
         camera_words=tuple(sorted({*told.camera_moves, *filming} & set(told.motion))),
+    )
+
+
+def _body(thing: Thing) -> Body | None:
+    noun = thing.noun.text
+    if thing.kind != "actor" or noun in ("它", "它们", "其", "观众", "大家"):
+        return None
+    if is_animate(noun):
+        return "person" if is_person(noun) else "animal"
+    if noun[-1] in lex.VEHICLES:
+        return "vehicle"
+    return (
+        "object" if thing.is_counted or (noun.rstrip("子儿") or noun)[-1] in lex.OBJECTS else None
     )

@@ -3,22 +3,37 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..reading import Direction, Subject, Word
+from ..reading import Body, Direction, Subject, Word
 from . import noun_classes as nouns
+from .dictionary import lemmas
+from .objects import OBJECTS
 from .phrases import Phrase
+from .tags import wordset
 from .verb_classes import MOVEMENT
 
 _MEMORY = 24
 """How many things back a pronoun can reach. It also keeps the time linear."""
 _HE, _SHE = ("he", "him", "his", "himself"), ("she", "her", "herself")
 _IT, _THEY = ("it", "its", "itself"), ("they", "them", "their", "themselves", "both", "they're")
-_AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper")
+_PERSONS = wordset("he she they we i you he's she's they're everyone one both")
+_CROWDS = wordset("people crowd everyone")
+_AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper", "maker", "smith")
 _EVENT_ENDINGS = ("tion", "sion", "ity", "ance", "ence", "flip")
-_DIFFERENT = ("other", "second", "third", "another")
+_ORDINALS = {"first": 0, "second": 1, "third": 2, "other": 1}
+_CONTRASTS = (
+    wordset("red orange yellow green blue purple pink brown black white grey gray golden silver"),
+    wordset("young old elder elderly little small tiny baby big large giant adult tall short"),
+    wordset("male female"),
+    wordset("left right"),
+    wordset("blond blonde brunette bald redhead"),
+)
+"""Two things that differ within one of these are not the same thing."""
 
 
 @dataclass(eq=False)
 class Thing:
+    """What is known so far of one thing that the prompt names."""
+
     phrase: Phrase
     mentions: list[Word] = field(default_factory=list)
     aliases: list[Word] = field(default_factory=list)
@@ -39,6 +54,29 @@ class Thing:
     """The pack of "a pack of wolves"."""
     partners: "list[Thing]" = field(default_factory=list)
     """The whole of "a man and a dog", when it is one of them."""
+    gestures: list[Word] = field(default_factory=list)
+    side: str = ""
+    """The "left" of "the man on the left", which tells him from the man on the right."""
+    is_offstage: bool = False
+    """It is denied, imagined, in the background, or perhaps only a new name for another thing."""
+    is_placed: bool = False
+    """The prompt says where in the frame it is or goes."""
+    travels: bool = False
+    is_lead: bool = False
+    is_shown: bool = False
+    anchors: "list[Thing]" = field(default_factory=list)
+    """The things whose place is given by this one."""
+    is_described: bool = False
+    """A phrase such as "in a red coat" follows it."""
+    has_twin: bool = False
+    """An earlier sentence had a thing just like it, which may be the same one."""
+    sentence: int = 0
+    lives: bool = False
+    """It is called "he" or "she", or does what only a creature does."""
+
+    @property
+    def noun(self) -> Word:
+        return self.phrase.head.word
 
     @property
     def lemma(self) -> str:
@@ -46,7 +84,7 @@ class Thing:
 
     @property
     def is_person(self) -> bool:
-        if self.lemma in nouns.PEOPLE or self.phrase.is_pronoun:
+        if self.lemma in nouns.PEOPLE or self.lemma in _PERSONS:
             return True
         return len(self.lemma) > 5 and self.lemma.endswith(_AGENT_ENDINGS)
 
@@ -90,18 +128,52 @@ class Thing:
         is_loose = self.phrase.determiner == "a" and self.moves  # "a feather drifts"
         if self.is_part and not is_loose and (has_agents or self.phrase.is_owned):
             return "part"
-        if self.is_carried and not self.verbs and self.phrase.count == 1:
+        if self.is_carried and not (self.verbs or self.is_placed) and self.phrase.count == 1:
             return "part"
         if self.phrase.numeral or self.is_animate:
             return "actor"
         if self.lemma in nouns.SCENERY:  # "A leaf falls" is about a leaf; "leaves fall" is weather.
             single = self.phrase.determiner in ("a", "an")
-            return "actor" if (single and self.moves) or self.is_landmark else "scenery"
+            is_featured = (single and self.moves) or self.is_landmark
+            return "actor" if is_featured else "scenery"
         if self.phrase.is_owned and not self.is_agent and not self.verbs:
             return "part"
         is_event = self.lemma in MOVEMENT or self.lemma.endswith(_EVENT_ENDINGS)  # "does a flip"
         is_solid = self.is_agent or self.was_subject or self.is_landmark or not is_event
         return "actor" if self.verbs or (self.prominent and is_solid) else "scenery"
+
+    def body(self, has_agents: bool) -> Body | None:
+        """A noun in no class is a physical thing only if the prompt treats it as one."""
+        phrase = self.phrase
+        if self.is_offstage or self.is_container or self.kind(has_agents) != "actor":
+            return None
+        if (
+            self.has_twin and not self.is_described and not self.is_placed
+        ) or self.lemma in nouns.ONLOOKERS:
+            return None
+        if phrase.is_pronoun:
+            return "person" if phrase.head.low in ("he", "she", "he's", "she's") else None
+        is_new = phrase.determiner in ("a", "an", "another") or bool(phrase.numeral)
+        is_marker = any(t.is_agent or t.is_lead for t in self.anchors) and (is_new or self.is_agent)
+        is_featured = self.is_lead or self.is_placed or is_marker
+        if self.is_animate:
+            takes_part = is_featured or self.verbs or (is_new and not self.is_shown)
+            return ("person" if self.is_person else "animal") if takes_part else None
+        is_one = bool(phrase.determiner) and not phrase.is_plural
+        if self.lemma in nouns.VEHICLES:
+            return "vehicle" if is_featured or (self.verbs and (is_one or phrase.numeral)) else None
+        if self.lemma in OBJECTS:  # Beside a person, a thing that stays put is a prop.
+            acts = is_one and (self.travels or (is_new and self.moves and not has_agents))
+            return (
+                "object" if is_featured or acts or (phrase.numeral and self.was_subject) else None
+            )
+        if not self.is_unclassified:
+            return None
+        if self.lives and self.was_subject:
+            return "person" if self.noun.text.istitle() and not phrase.determiner else "animal"
+        is_name = self.noun.text.istitle() and not lemmas(self.lemma)
+        is_counted = phrase.numeral and self.was_subject and self.moves and not has_agents
+        return "object" if is_counted or (self.is_placed and (is_new or is_name)) else None
 
     def subject(self, has_agents: bool) -> Subject:
         return Subject(
@@ -114,26 +186,36 @@ class Thing:
             kind=self.kind(has_agents),
             aliases=tuple(self.aliases),
             headings=tuple(self.headings.items()),
+            gestures=tuple(self.gestures),
+            body=self.body(has_agents),
+            is_plural=self.phrase.is_plural,
         )
 
 
 class Cast:
+    """The things met so far, and which of them a later phrase means."""
+
     def __init__(self) -> None:
         self.things: list[Thing] = []
         self._by_lemma: dict[tuple[str, bool], list[Thing]] = {}
         self._recent: list[Thing] = []
+        self.sentence = 0
 
-    def meet(self, phrase: Phrase, other_than: list[Thing]) -> list[Thing]:
+    def meet(self, phrase: Phrase, other_than: list[Thing], side: str = "") -> list[Thing]:
         """What the phrase stands for: earlier things, or a new one."""
-        if phrase.owner:
-            self.meet(phrase.owner, [])
-        known = self._pronoun(phrase, other_than) if phrase.is_pronoun else self._named(phrase)
+        if phrase.is_pronoun:
+            known = self._pronoun(phrase, other_than)
+        else:
+            known = self._named(phrase, side, other_than)
         for thing in known:
             thing.mentions.append(phrase.head.word)
+            thing.side = thing.side or side
+            thing.lives |= phrase.head.low in _HE or phrase.head.low in _SHE
             if not phrase.is_pronoun:
                 thing.aliases.append(phrase.head.word)
         if not known and not (phrase.is_pronoun and phrase.head.role == "object"):
-            known = [Thing(phrase)]
+            known = [Thing(phrase, side=side, sentence=self.sentence)]
+            known[0].has_twin = not side and self._may_be_known(phrase)
             self.things += known
             self._by_lemma.setdefault((phrase.lemma, phrase.is_plural), []).extend(known)
         for thing in known:
@@ -145,25 +227,68 @@ class Cast:
         agents = [thing for thing in self._recent if thing.is_agent]
         return ([thing for thing in agents if thing.was_subject] or agents)[:1]
 
-    def _named(self, phrase: Phrase) -> list[Thing]:
-        adjectives = {token.low for token in phrase.modifiers}
-        bare = not phrase.determiner and not phrase.owner and not adjectives
-        definite = phrase.determiner in ("the", "this", "that", "these") or phrase.is_owned
-        if not (definite or bare) or adjectives.intersection(_DIFFERENT):
-            return []
-        namesakes = self._by_lemma.get((phrase.lemma, phrase.is_plural), [])[-_MEMORY:]
-        if namesakes:
-            alike = [t for t in namesakes if adjectives & {m.low for m in t.phrase.modifiers}]
-            # "The red car" and "the blue car" are two cars.
-            plain = [t for t in namesakes if not adjectives or not t.phrase.modifiers]
-            return (alike or plain)[-1:]
-        if definite and not phrase.is_owned and phrase.lemma in nouns.GENERIC:
-            kinds = nouns.GENERIC[phrase.lemma]
-            fitting = [t for t in self._recent if t.lemma in kinds]
-            if kinds is nouns.ANIMALS:  # No list holds every animal.
-                fitting += [t for t in self._recent if t.was_subject and t.is_unclassified]
-            return [t for t in fitting if t.phrase.is_plural == phrase.is_plural][:1]
+    def latest_person(self) -> list[Thing]:
+        return [thing for thing in self._recent if thing.is_animate][:1]
+
+    def owner_of(self, phrase: Phrase, subject: list[Thing]) -> list[Thing]:
+        """Whose it is, if that is plainly not the subject: "she touches his face"."""
+        if phrase.owner:
+            owners = self.meet(phrase.owner, [])
+            for owner in owners:  # There is no chef in "a chef's hat".
+                owner.is_offstage |= owner.phrase is phrase.owner and phrase.lemma in nouns.CLOTHES
+            return owners
+        genders = {"his": (nouns.MALE, nouns.FEMALE), "her": (nouns.FEMALE, nouns.MALE)}
+        same, opposite = genders.get(phrase.determiner, ((), ()))
+        if subject and all(thing.lemma in opposite for thing in subject):
+            return [thing for thing in self._recent if thing.lemma in same][:1]
         return []
+
+    def _named(self, phrase: Phrase, side: str, other_than: list[Thing]) -> list[Thing]:
+        described = _described(phrase, side)
+        bare = not phrase.determiner and not phrase.owner
+        definite = phrase.determiner in ("the", "this", "that", "these", "both") or phrase.is_owned
+        namesakes = self._by_lemma.get((phrase.lemma, phrase.is_plural), [])[-_MEMORY:]
+        alike = [t for t in namesakes if described <= _described(t.phrase, t.side)]
+        if not (definite or (bare and alike)):
+            return []
+        if place := next((_ORDINALS[word] + 1 for word in described if word in _ORDINALS), 0):
+            return (alike or namesakes[place - 1 : place])[-1:]
+        # "The red car" and "the blue car" are two cars.
+        fitting = [t for t in namesakes if not _contrast(described, _described(t.phrase, t.side))]
+        if namesakes:
+            shared = [t for t in fitting if described & _described(t.phrase, t.side)]
+            return (alike or shared or [t for t in fitting if t not in other_than])[-1:]
+        if phrase.is_owned or side:
+            return []
+        recent = [t for t in self._recent if t.phrase.is_plural == phrase.is_plural]
+        kinds = nouns.GENERIC.get(phrase.lemma, frozenset())
+        if sorts := described & nouns.ANIMATE:  # "the sheep character"
+            return [t for t in recent if sorts & {t.lemma, *_described(t.phrase)}][:1]
+        fitting = [t for t in recent if t.lemma in kinds and t not in other_than]
+        if kinds is nouns.ANIMALS:  # No list holds every animal.
+            fitting += [t for t in recent if t.was_subject and t.is_unclassified]
+        if phrase.lemma in nouns.ANIMATE:  # "a sheep character", and later "the sheep"
+            fitting += [t for t in recent if t.is_agent and phrase.lemma in _described(t.phrase)]
+        return fitting[:1]
+
+    def _may_be_known(self, phrase: Phrase) -> bool:
+        """After "a woman", "the dancer" may be the same person, and "a woman" may be too."""
+        described = _described(phrase)
+        if phrase.determiner == "another" or not described.isdisjoint(_ORDINALS) or phrase.numeral:
+            return False
+        earlier = [t for t in self._recent if t.sentence < self.sentence and not t.is_offstage]
+        earlier = [t for t in earlier if not _contrast(described, _described(t.phrase))]
+        if phrase.lemma in _CROWDS:
+            return any(t.lemma in _CROWDS or (t.is_person and t.phrase.is_plural) for t in earlier)
+        kinds = (described & nouns.ANIMATE) or {phrase.lemma, *nouns.GENERIC.get(phrase.lemma, ())}
+        if any(t.lemma in kinds and t.phrase.is_plural == phrase.is_plural for t in earlier):
+            return True
+        if phrase.determiner != "the" or phrase.is_plural or phrase.lemma not in nouns.PEOPLE:
+            return False
+        genders = ((nouns.FEMALE, nouns.MALE), (nouns.MALE, nouns.FEMALE))
+        other = next((other for own, other in genders if phrase.lemma in own), frozenset[str]())
+        people = (t for t in earlier if t.is_person and t.was_subject and not t.phrase.is_plural)
+        return any(t.phrase.determiner != "the" and t.lemma not in other for t in people)
 
     def _pronoun(self, phrase: Phrase, other_than: list[Thing]) -> list[Thing]:
         low = phrase.head.low
@@ -175,12 +300,14 @@ class Cast:
             same, opposite = (
                 (nouns.MALE, nouns.FEMALE) if low in _HE else (nouns.FEMALE, nouns.MALE)
             )
-            single = [thing for thing in single if thing.lemma not in opposite]
+            opposite |= set(_SHE if low in _HE else _HE)
+            single = [t for t in single if t.lemma not in opposite and t.lemma not in nouns.GROUPS]
             return _first(
                 [t for t in single if t.lemma in same or (t.is_person and t.was_subject)],
                 [t for t in single if t.is_person],
                 [t for t in single if t.is_animate],
-                [t for t in single if t.was_subject and t.kind(True) == "actor"],
+                [t for t in single if t.was_subject and t.is_unclassified and t.lives],
+                [t for t in single if t.was_subject and t.kind(True) == "actor"][::-1],
             )
         if low in _IT:
             single = [t for t in single if not t.is_person or t.lemma in ("robot", "figure")]
@@ -192,6 +319,9 @@ class Cast:
             return _first([t for t in solid if t.was_subject], agents, solid, topics, single)
         if low in _THEY or phrase.head.entry.number or low in ("other", "others", "some", "each"):
             plural = [t for t in recent if t.phrase.is_plural or t.partners]
+            couple = [t for t in single if t.is_animate and not t.is_offstage][1::-1]
+            if low in _THEY and len(couple) == 2 and not any(t.is_agent for t in plural):
+                return couple
             found = _first(
                 [t for t in plural if t.is_agent and t.was_subject],
                 [t for t in plural if t.was_subject and t.kind(True) == "actor"],
@@ -206,3 +336,15 @@ class Cast:
 
 def _first(*preferences: list[Thing]) -> list[Thing]:
     return next((things[:1] for things in preferences if things), [])
+
+
+def _described(phrase: Phrase, side: str = "") -> set[str]:
+    """Its modifiers, with "younger" as "young"."""
+    words = [token.low for token in phrase.modifiers if token.entry.number is None]
+    return {word if word in _ORDINALS else lemmas(word).get("ADJ", [word])[0] for word in words} | (
+        {side} - {""}
+    )
+
+
+def _contrast(first: set[str], second: set[str]) -> bool:
+    return any(first & kind and second & kind and not first & second & kind for kind in _CONTRASTS)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .cast import Cast, Thing
+from .negation import denied
 from .phrases import Item, Phrase, low_of, tag_of
+from .presence import is_offstage
 from .tagger import Token
 from .tags import FINITE, VERB, Tag
 
@@ -15,6 +17,8 @@ _PRESENTING = ("show", "feature", "depict", "capture", "reveal", "showcase", "se
 
 @dataclass
 class Action:
+    """A verb with the things that do it."""
+
     at: int
     """Its place among the items."""
     verb: Token
@@ -27,8 +31,11 @@ class Action:
 
 @dataclass
 class _Sentence:
+    """What the sentence that is being read has had so far."""
+
     subject: list[Thing] = field(default_factory=list)
     """Of the clause that we are in."""
+    subject_at: int = 0
     has_verb: bool = False
     main: list[Thing] = field(default_factory=list)
     """The latest subject that had a finite verb."""
@@ -39,13 +46,17 @@ class _Sentence:
 
 
 class Clauses:
-    """After construction: the `cast`, the `actions`, and the things `named` by each phrase."""
+    """Reads the items into a `cast`, its `actions`, and the things `named` by each phrase."""
 
     def __init__(self, items: list[Item]) -> None:
         self.items = items
         self.cast = Cast()
         self.actions: list[Action] = []
         self.named: dict[int, list[Thing]] = {}
+        self.denied = denied(items)
+        tags = [tag_of(item) for item in items]
+        self.is_in_present = tags.count(Tag.RUNS) > tags.count(Tag.RAN)
+        self._owners: dict[int, list[Thing]] = {}
         self._now = _Sentence()
         for at, item in enumerate(items):
             if isinstance(item, Phrase):
@@ -62,16 +73,36 @@ class Clauses:
             at -= 1
         return at
 
+    def reached(self, at: int) -> list[Thing]:
+        """What the phrase names and whose it is: to touch a horse's neck is to touch the horse."""
+        things = self.named.get(at, [])
+        is_part = any(thing.is_part or thing.lemma in ("back", "side", "lap") for thing in things)
+        return things + self._owners[at] if is_part else things
+
     def _phrase(self, at: int, phrase: Phrase) -> None:
-        now, role = self._now, phrase.head.role
-        things = self.cast.meet(phrase, now.subject if role == "object" else [])
+        now = self._now
+        role = "object" if self._goes_on_describing(at, phrase) else phrase.head.role
+        if (
+            not now.subject
+            and tag_of(self.items[at - 1]) is Tag.COMMA
+            and phrase.lemma in nouns.ANIMATE
+        ):
+            role = "subject"  # "Beside her, a man with a beard smiles"
+        self._owners[at] = self.cast.owner_of(phrase, now.subject if role == "object" else [])
+        things = self.cast.meet(phrase, now.subject if role != "subject" else [], self._side(at))
         self.named[at] = things
+        for thing in things:
+            if thing.phrase is phrase:
+                thing.is_offstage |= at in self.denied or is_offstage(self.items, at)
+                thing.is_offstage |= self._renames(at, thing) or self._is_replaced(at)
+                thing.is_shown = self._is_shown(at)
+                thing.is_described = low_of(self.items[at + 1]) in ("in", "with")
         for token in phrase.modifiers:
             if token.tag is Tag.ING_ADJECTIVE:
                 self.actions.append(Action(at, token, things, attributive=True))
         if role == "co-subject" and len(now.subject) < _LARGEST_GROUP:
-            joined = now.subject + things
-            if now.waiting is now.subject:
+            joined = [*self._listed_before(now.subject), *now.subject, *things]
+            if now.waiting is now.subject or now.waiting[:1] == joined[:1]:
                 now.waiting = joined
             now.subject = joined
             for thing in joined:
@@ -79,6 +110,7 @@ class Clauses:
                 thing.was_subject = thing.prominent = True
         elif role == "subject" or self._is_content(at, now.subject):
             self._new_subject(things, replaces=role != "subject")
+            now.subject_at = at
         elif self._is_content(at, self.named.get(at - 2, [])):
             container = self.named[at - 2][0]
             container.is_container = True
@@ -89,6 +121,59 @@ class Clauses:
             for thing in things:
                 thing.prominent |= bool(phrase.determiner) or phrase.is_plural or thing.is_agent
                 thing.is_carried |= bool(carried) and not thing.was_subject
+
+    def _goes_on_describing(self, at: int, phrase: Phrase) -> bool:
+        """Is this the cap of "a man with a beard and a cap smiles", who still awaits his verb?"""
+        now = self._now
+        if not now.waiting or not now.waiting[0].is_animate or now.main or now.has_verb:
+            return False
+        previous = self.items[at - 2 - (tag_of(self.items[at - 2]) is Tag.COMMA)]
+        is_object = isinstance(previous, Phrase) and previous.head.role == "object"
+        is_listed = is_object and tag_of(self.items[at - 1]) is Tag.AND
+        is_agent = phrase.lemma in nouns.ANIMATE or phrase.lemma in nouns.VEHICLES
+        if is_listed and not is_agent and not phrase.is_pronoun:
+            now.subject = now.waiting
+            return True
+        return False
+
+    def _is_shown(self, at: int) -> bool:
+        """Is this the dancer of "a poster showing a dancer" or "a picture of a dancer"?"""
+        before = self.items[at - 1]
+        return isinstance(before, Token) and (
+            before.low == "of" or before.entry.verb in _PRESENTING
+        )
+
+    def _is_replaced(self, at: int) -> bool:
+        before = self.items[at - 1]
+        return isinstance(before, Token) and before.entry.verb in ("replace", "remove", "erase")
+
+    def _side(self, at: int) -> str:
+        following = [low_of(item) for item in self.items[at + 1 : at + 3]]
+        is_placed = following[0] in ("on", "at") and following[-1] in ("left", "right")
+        return following[-1] if is_placed else ""
+
+    def _renames(self, at: int, thing: Thing) -> bool:
+        """Is this the man of "he is an old man"?"""
+        link = tag_of(self.items[self.before(at)])
+        if link is Tag.BE:
+            subject = self.named.get(self.before(self.before(at)), [])
+            return thing.is_animate and any(other.is_animate or other.lives for other in subject)
+        return False
+
+    def _listed_before(self, subject: list[Thing]) -> list[Thing]:
+        """The dog of "a dog, a cat and a horse": things of one sort, with only commas between."""
+        listed: list[Thing] = []
+        at = self._now.subject_at
+        while len(listed) < _LARGEST_GROUP and len(subject) == 1:
+            at -= 1 + (tag_of(self.items[at - 1]) is Tag.COMMA)
+            things = self.named.get(at, [])
+            is_alike = (
+                things and things[0].was_subject and things[0].is_agent == subject[0].is_agent
+            )
+            if tag_of(self.items[at + 1]) is not Tag.COMMA or not is_alike or things[0].is_abstract:
+                break
+            listed = things + listed
+        return listed
 
     def _new_subject(self, things: list[Thing], replaces: bool) -> None:
         now = self._now
@@ -146,6 +231,10 @@ class Clauses:
         opens = link is Tag.STOP or (link is Tag.COMMA and not in_prose)
         action = Action(at, verb, doers, passive, is_unattached=opens)
         self.actions.append(action)
+        for thing in doers:
+            thing.lives |= (
+                verb.entry.verb in verbs.OF_CREATURES and not passive and thing.is_unclassified
+            )
         if not doers:
             now.orphans.append(action)
         now.last_action = action
@@ -197,7 +286,7 @@ class Clauses:
         at = which - 1 - (tag_of(self.items[which - 1]) is Tag.COMMA)
         things = self.named.get(at, [])
         if low_of(self.items[which]) == "who" and not any(t.is_animate for t in things):
-            return self.cast.latest_agent() or things
+            return self.cast.latest_person() or things
         return things
 
     def _participle_doers(self, at: int, verb: Token, before: int) -> list[Thing]:
@@ -251,6 +340,7 @@ class Clauses:
             if orphan.verb.entry.verb not in verbs.CAMERA_MOVES:
                 orphan.doers = self.cast.latest_agent() or self._now.subject
         self._now = _Sentence()
+        self.cast.sentence += 1
 
 
 def _agrees(verb: Token, things: list[Thing]) -> bool:

@@ -6,11 +6,14 @@ from ..reading import Word
 from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .lexicon import Entry
+from .objects import OBJECTS
 from .tags import DETERMINER, FINITE, FUNCTION_WORDS, NOMINAL, VERB, Costs, Tag, pairset, wordset
 
 _AGENTS = nouns.ANIMATE | nouns.VEHICLES | {"camera"}
 _NAMED = _AGENTS | nouns.SCENERY | nouns.BODY | nouns.CLOTHES
 _BREAKS = wordset(", . ; : ! ? ( ) |") | {"\n"}
+_SERIES = wordset("and , then but")
+_OBJECTS_BEGIN = wordset("a an the it him her them his its their")
 _TAKE_GERUND = wordset("before after by without")
 _TAKE_AS = wordset("dressed disguised posing such known serving serves acting acts styled")
 _HEADINGS = wordset("""
@@ -23,14 +26,19 @@ _TWO_WORD_TERMS = pairset("""
     ray tracing, path tracing, color grading, colour grading, subsurface scattering,
     award winning, cel shading, close up, tilt shift, time lapse, film still,
     lens flare, light leaks, motion blur, slow motion, ice cream, teddy bear, lens flares,
+    social media, color blocking, depth mapping, film grain, rack focus, focus pull, jump cut,
+    jump cuts, lens distortion, speed lines, tracking lines, steering wheel,
+    hero shot, hero pose, drone shot, drone footage,
     living room, dining room, waiting room, parking lot
 """)
 
 
 def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -> Iterator[Costs]:
-    """The costs of each word's tags where it stands. The last word is a full stop."""
+    """The costs of each word's tags where it stands. The last words are full stops."""
     titled = sum(word.text[0].isupper() for word in words) > len(words) / 3
+    story = _Story()
     for at, entry in enumerate(entries):
+        story.read(entries[at - 1], entries[at - 2])
         following = min(at + 1, len(words) - 1)
         before, after = lows[at - 1], lows[following]
         if (before, lows[at]) in _TWO_WORD_TERMS and entries[at - 2].noun not in _AGENTS:
@@ -46,22 +54,85 @@ def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -
         else:
             costs = dict(entry.costs)
             if words[at].text.istitle() and not titled and before not in _BREAKS:
-                _add(costs, VERB, 2.5)  # part of a name
+                _add(costs, VERB, 4)  # part of a name
+                costs.setdefault(Tag.NOUN, 1)
             _weigh_before(costs, entry, before, entries[at - 1])
             _weigh_after(costs, entry, after, entries[following])
             if before in _BREAKS:
                 _weigh_opening(costs, entry, after, entries[following])
             if before in ("and", ",") and entry.noun not in _NAMED - verbs.MOVEMENT:
                 _weigh_in_series(costs, entry, entries[at - 2], after)
+            if Tag.RUNS in costs:
+                _add(costs, NOMINAL, _third_person_bonus(lows, entries, at, story))
             if after in FUNCTION_WORDS or after.endswith("ly"):
                 _weigh_between(costs, entry, entries[at - 1], after)
                 if _in_definite_subject(lows, at) and Tag.BE not in entries[following].costs:
                     _add(costs, {Tag.RUNS}, -1.2)
             if Tag.RUNNING in costs and _is_style_term(entry, entries[at - 1], after):
                 costs[Tag.RUNNING] += 3
+            if Tag.RUNNING in costs and _is_purpose(entry, entries[at - 1], entries[following]):
+                costs[Tag.RUNNING] += 3
             if Tag.RUN in costs:
                 costs[Tag.RUN] -= _bare_verb_bonus(lows, entries, at)
             yield costs
+
+
+class _Story:
+    """Whether the sentence so far tells what one person or animal does."""
+
+    def __init__(self) -> None:
+        self.has_agent = self.acts = False
+
+    def read(self, entry: Entry, before: Entry) -> None:
+        if entry.costs.get(Tag.STOP) == 0:
+            self.has_agent = self.acts = False
+        elif self.has_agent and Tag.RUNS in entry.costs:
+            is_verb = entry.costs[Tag.RUNS] <= entry.costs.get(Tag.NOUNS, 9) or _is_doer(before)
+            if is_verb or (entry.verb in verbs.MOVEMENT and entry.noun not in _NAMED):
+                self.acts = entry.verb not in verbs.STATES
+        self.has_agent |= _is_doer(entry)
+
+
+def _is_doer(entry: Entry) -> bool:
+    return (entry.noun in _AGENTS and Tag.NOUN in entry.costs) or entry.noun in ("he", "she", "it")
+
+
+def _is_manner(low: str, entry: Entry) -> bool:
+    return low.endswith("ly") and entry.costs.get(Tag.ADVERB) == 0
+
+
+def _third_person_bonus(lows: list[str], entries: list[Entry], at: int, story: _Story) -> float:
+    """Evidence that "waves" or "drinks" is a verb, although it is more often a plural."""
+    entry, after = entries[at], lows[at + 1]
+    is_thing = entry.noun in _NAMED or entry.noun in OBJECTS
+    is_physical = entry.verb in verbs.PHYSICAL
+    has_manner = _is_manner(after, entries[at + 1]) and lows[at + 2] in FUNCTION_WORDS
+    link = at - 1 - _is_manner(lows[at - 1], entries[at - 1])
+    if after in ("of", "are"):
+        return 0
+    if after in ("open", "shut") and entry.verb in verbs.MOVEMENT and not is_thing:
+        return 4
+    follows_particle = lows[link - 1] in _HEADINGS or lows[link - 1] == "on" or lows[link] == "but"
+    if (story.acts or (story.has_agent and follows_particle)) and lows[link] in _SERIES:
+        previous = entries[link - 1 - (lows[link - 1] == ",")]
+        in_list = Tag.NOUNS in previous.costs and Tag.RUNS not in previous.costs
+        in_list |= previous.costs.get(Tag.NOUNS) == 0 and not _is_doer(entries[link - 2])
+        if has_manner or link < at - 1 or lows[link] == "then" or after in _OBJECTS_BEGIN:
+            return 4
+        if in_list or (is_thing and entry.verb not in verbs.MOVEMENT and after not in _HEADINGS):
+            return 0
+        # "The leaves fall" opens a new clause.
+        is_subject = after not in FUNCTION_WORDS and not VERB.isdisjoint(entries[at + 1].costs)
+        return (
+            0 if is_subject and (is_thing or after.endswith("ing")) else 3.5 if is_physical else 1.5
+        )
+    if lows[at - 1] in ("left", "right") and lows[at - 3] in ("on", "to", "at"):
+        return 4 * (lows[at - 2] == "the" and entry.noun not in ("side", "edge", "corner"))
+    if _is_doer(entries[link]) and is_physical and not is_thing and after in FUNCTION_WORDS:
+        return 2 * (after not in _BREAKS or not story.acts)
+    if story.has_agent and not story.acts and not is_thing and after in _HEADINGS:
+        return 1.5 * (entry.verb in verbs.MOVEMENT)
+    return 1.5 * has_manner + 1.0 * (entries[link].noun in nouns.SUBSTANCES and is_physical)
 
 
 def _is_label(text: str, entry: Entry) -> bool:
@@ -84,7 +155,9 @@ def _weigh_before(costs: Costs, entry: Entry, low: str, before: Entry) -> None:
         _add(costs, FINITE, 1.5)  # "ocean waves"
     if low == "then" or (low.endswith("ly") and before.costs.get(Tag.ADVERB) == 0):
         _add(costs, NOMINAL, 3 if low == "then" else 1.5)
-    if low == "to":
+    if low == "to" and entry.costs.get(Tag.RUN, 0) >= 3 and entry.verb not in verbs.PHYSICAL:
+        _add(costs, {Tag.RUN}, 2)  # "from clear to opaque"
+    elif low == "to":
         _add(costs, {Tag.RUN}, -1.8 if entry.verb in verbs.MOVEMENT else -1)
     takes_ing = before.verb in verbs.ING_COMPLEMENT and before.verb not in nouns.ABSTRACT
     if takes_ing or low in _TAKE_GERUND or Tag.BE in before.costs:
@@ -156,6 +229,13 @@ def _is_style_term(entry: Entry, before: Entry, after: str) -> bool:
     return after in ("shot", "angle", "view") or (described and after in _BREAKS)
 
 
+def _is_purpose(entry: Entry, before: Entry, after: Entry) -> bool:
+    """The -ing word of "a metal folding chair" or "professional climbing pants"."""
+    is_thing = after.noun in nouns.EQUIPMENT and after.noun not in nouns.PLACES
+    is_described = before.noun not in _AGENTS and before.noun not in FUNCTION_WORDS
+    return is_thing and is_described and Tag.ADVERB not in before.costs and entry.verb != "wear"
+
+
 def _bare_verb_bonus(lows: list[str], entries: list[Entry], at: int) -> float:
     """A bare verb fits a singular subject in "a herd of deer run" and "wind makes it spin"."""
     before = entries[at - 1].costs
@@ -164,6 +244,8 @@ def _bare_verb_bonus(lows: list[str], entries: list[Entry], at: int) -> float:
             break
         if lows[back + 1] == "of" and entries[back].noun in nouns.GROUPS:
             return 2.5 * (Tag.NOUNS in before)
-        if entries[back].verb in verbs.BARE_INFINITIVE and entries[at].verb in verbs.MOVEMENT:
-            return 4.0 * any(before.get(tag) == 0 for tag in (*NOMINAL, Tag.HIM))
+        if entries[back].verb in verbs.BARE_INFINITIVE and entries[at].verb in verbs.PHYSICAL:
+            return (
+                4.0 if entries[at].verb in verbs.MOVEMENT or lows[at + 1].endswith("ly") else 1.5
+            ) * any(before.get(tag) == 0 for tag in (*NOMINAL, Tag.HIM))
     return 0

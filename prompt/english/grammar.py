@@ -21,6 +21,8 @@ _UNGRAMMATICAL = 9.0
 
 
 class State(NamedTuple):
+    """Where in a clause the grammar is, and what the clause has so far."""
+
     place: Place = "start"
     role: Role = ""
     """Of the noun phrase that is open, or that has just closed."""

@@ -1,13 +1,13 @@
-"""What an English word can be. The word lists load on first use."""
+"""What an English word can be."""
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
+from . import dictionary
 from .noun_classes import ABSTRACT, ANIMATE, BODY, CLOTHES, SCENERY, VEHICLES
-from .tags import FUNCTION_WORDS, NOMINAL, NUMBERS, VERB, Costs, Tag
-from .verb_classes import MOVEMENT, POSTURES
+from .tags import FUNCTION_WORDS, NOMINAL, NUMBERS, VERB, Costs, Tag, wordset
+from .verb_classes import MOVEMENT, PHYSICAL, POSTURES
 
 _CORPUS_TAGS = {
     "AJ0": (Tag.ADJECTIVE,),
@@ -26,14 +26,20 @@ _CORPUS_TAGS = {
     "VVG": (Tag.RUNNING,),
 }
 _THINGS = ANIMATE | VEHICLES | SCENERY | BODY | CLOTHES
-_UNCHANGED_PLURALS = {"deer", "fish", "sheep", "goldfish", "jellyfish", "koi", "bison", "moose"}
+_UNCHANGED_PLURALS = wordset("""
+    deer fish sheep goldfish jellyfish koi bison moose samurai aircraft spacecraft salmon trout
+    shrimp elk reindeer buffalo squid clownfish starfish
+""")
 # The corpus is general prose. In a prompt no reading that the dictionary allows is very rare.
 _RAREST = 3.5
+_RAREST_PHYSICAL = 2.8
 _RAREST_MOVEMENT = 1.5
 
 
 @dataclass(frozen=True)
 class Entry:
+    """All that a word can be, out of context."""
+
     costs: Costs
     noun: str
     """Its lemma as a noun."""
@@ -55,7 +61,7 @@ def look_up(word: str) -> Entry:
         return Entry(costs | {Tag.NOUN: 3.0}, word, word, number)
     if (tag := re.fullmatch(r"\d([a-z]{3,})", word)) and look_up(tag[1]).noun in ANIMATE:
         return replace(look_up(tag[1]), number=int(word[0]))  # "1girl"
-    lemmas = _lemmas(word)
+    lemmas = dictionary.lemmas(word)
     if lemmas:
         return _known(word, lemmas)
     return _compound(word) if "-" in word else _guessed(word)
@@ -70,21 +76,8 @@ def _number(word: str) -> int | None:
     return NUMBERS.get(word)
 
 
-def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    from lemminflect import getAllLemmas
-
-    return getAllLemmas(word)
-
-
-@cache
-def _corpus() -> Any:
-    from HanTa.HanoverTagger import HanoverTagger
-
-    return HanoverTagger("morphmodel_en.pgz")
-
-
 def _corpus_costs(word: str) -> Costs:
-    ranked = _corpus().tag_word(word, casesensitive=False)
+    ranked = dictionary.corpus_tags(word)
     costs: Costs = {}
     for name, log_probability in ranked:
         for tag in _CORPUS_TAGS.get(name, ()):
@@ -115,6 +108,8 @@ def _known(word: str, lemmas: dict[str, tuple[str, ...]]) -> Entry:
     if verb in MOVEMENT or verb in POSTURES:
         ceiling = _RAREST_MOVEMENT + (noun in _THINGS)
         costs.update({tag: min(costs[tag], ceiling) for tag in VERB & tags})
+    elif verb in PHYSICAL and noun not in _THINGS:
+        costs.update({tag: min(costs[tag], _RAREST_PHYSICAL) for tag in VERB & tags})
     if noun in _THINGS:
         costs[Tag.NOUN if noun == word else Tag.NOUNS] = 0
     if word in _UNCHANGED_PLURALS:
@@ -176,7 +171,7 @@ def _guessed(word: str) -> Entry:
         return Entry({Tag.ADVERB: 0, Tag.ADJECTIVE: 1, Tag.NOUN: 2}, word, word)
     if word.endswith("ed"):
         return Entry({Tag.ADJECTIVE: 0, Tag.THROWN: 0.5, Tag.NOUN: 2}, word, verb)
-    if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+    if word.endswith("s") and re.search("[aeiouy]", word) and not word.endswith(("ss", "us", "is")):
         cost = 0.5 if verb in MOVEMENT else 2.5
         return Entry({Tag.NOUNS: 0, Tag.NOUN: 1.5, Tag.RUNS: cost}, word[:-1], verb)
     return Entry(

@@ -4,10 +4,13 @@ from .tags import wordset
 
 FEMALE = wordset("""
     woman girl lady mother mom grandmother grandma sister daughter wife bride queen princess
+    aunt niece granny girlfriend schoolgirl cowgirl empress duchess priestess sorceress geisha
+    hostess stewardess policewoman huntress maiden muse mum
     actress ballerina witch waitress nun goddess heroine mermaid businesswoman female maid
 """)
 MALE = wordset("""
     man boy guy gentleman father dad grandfather grandpa brother son husband groom king prince
+    uncle nephew boyfriend schoolboy emperor duke lord priest waiter butler lad dude
     monk wizard cowboy businessman fisherman policeman fireman male
 """)
 PEOPLE = (FEMALE | MALE) | wordset("""
@@ -21,6 +24,19 @@ PEOPLE = (FEMALE | MALE) | wordset("""
     architect clown elf giant zombie ghost alien robot android cyborg angel fairy someone
     colleague team audience spectator goalkeeper acrobat gymnast jogger hunter sorcerer
     captain guard coach visitor shopper commuter protagonist duo pair human stranger
+    infant newborn youngster youth elder senior twin sibling partner companion lover neighbor guest
+    tourist bystander onlooker villager citizen resident patient client employee manager boss ceo
+    professor lecturer researcher scholar lawyer judge juror surgeon medic paramedic cashier clerk
+    salesman shopkeeper merchant butcher barber hairdresser bartender chauffeur courier janitor
+    plumber builder miner welder sculptor writer author poet designer programmer hacker gamer
+    streamer vlogger blogger influencer presenter announcer interviewer newscaster rapper dj
+    conductor composer juggler jester mime wrestler referee umpire batter pitcher striker sprinter
+    racer biker skydiver mountaineer backpacker camper wanderer adventurer nomad shepherd rancher
+    sheriff cop robber thief burglar bandit outlaw gangster assassin spy agent sniper commander
+    gladiator viking archer paladin mage shaman druid monarch pharaoh villain enemy opponent
+    survivor prisoner victim beggar matador torero lifeguard trainer instructor ranger cosmonaut
+    dwarf orc goblin troll ogre gnome demon devil vampire werewolf mummy skeleton wraith deity
+    humanoid mech mecha droid avatar mascot santa host critic witness royal cameraman
 """)
 ANIMALS = wordset("""
     animal creature beast pet dog puppy cat kitten horse pony cow bull calf sheep lamb goat pig
@@ -33,23 +49,51 @@ ANIMALS = wordset("""
     octopus jellyfish crab lobster turtle tortoise frog toad snake lizard crocodile alligator
     dinosaur dragon unicorn monster insect bee butterfly moth dragonfly firefly ant spider
     ladybug beetle snail worm retriever corgi husky poodle labrador terrier cub capybara
-    feline canine
+    feline canine kitty pup doggy hound beagle bulldog pug dachshund chihuahua dalmatian collie
+    spaniel greyhound shiba samoyed pomeranian tabby stallion mare foal mule ox yak piglet boar
+    turkey stork pelican puffin toucan macaw cockatoo robin finch woodpecker kingfisher vulture
+    albatross magpie songbird lioness lynx cougar puma hyena coyote jackal reindeer stag fawn
+    chipmunk ferret weasel meerkat lemur orangutan baboon chimp wombat quokka platypus possum
+    armadillo porcupine skunk mole rhinoceros hippopotamus walrus orca manatee narwhal stingray eel
+    salmon trout carp clownfish seahorse starfish squid shrimp axolotl gecko iguana chameleon cobra
+    python serpent salamander t-rex tyrannosaurus raptor velociraptor triceratops phoenix griffin
+    pegasus kraken yeti bigfoot kaiju godzilla wasp mosquito grasshopper caterpillar mantis
+    scorpion bug predator
 """)
 VEHICLES = wordset("""
     vehicle car truck bus van taxi jeep suv train tram locomotive bicycle bike motorcycle
     motorbike scooter tractor boat ship yacht sailboat canoe kayak submarine plane airplane
     aircraft jet helicopter drone rocket spaceship spacecraft rover ambulance balloon kite ball
+    automobile sedan coupe convertible supercar racecar hatchback limousine minivan pickup cab lorry
+    firetruck tank bulldozer excavator forklift carriage wagon cart sled sleigh snowmobile moped
+    trolley ferry speedboat raft gondola warship battleship steamboat vessel airliner biplane glider
+    airship blimp zeppelin starship mothership shuttle ufo hovercraft craft
 """)
 ANIMATE = PEOPLE | ANIMALS
 
+ONLOOKERS = wordset("someone somebody audience spectator")
+"""These are as often behind the camera as before it."""
+
+_DOGS = wordset("""
+    dog puppy retriever corgi husky poodle labrador terrier beagle bulldog pug dachshund collie
+""")
 GENERIC = {
-    **dict.fromkeys(("person", "individual", "figure", "character", "subject"), PEOPLE),
+    **dict.fromkeys(("person", "individual", "protagonist"), PEOPLE),
+    **dict.fromkeys(("figure", "character", "subject"), ANIMATE),
     **dict.fromkeys(("animal", "creature", "beast", "pet"), ANIMALS),
-    "vehicle": VEHICLES,
-    "dog": wordset("puppy retriever corgi husky poodle labrador terrier"),
-    "cat": wordset("kitten"),
+    **dict.fromkeys(("vehicle", "craft", "vessel", "aircraft"), VEHICLES),
+    **dict.fromkeys(("dog", "pup", "puppy"), _DOGS),
+    **dict.fromkeys(("cat", "kitty", "kitten"), wordset("cat kitten kitty tabby")),
+    **dict.fromkeys(("woman", "girl", "lady"), wordset("lady ballerina actress model bride")),
+    "car": wordset("sedan coupe convertible supercar racecar suv jeep taxi"),
+    "ball": wordset("basketball football baseball volleyball"),
+    "shoe": wordset("sneaker boot"),
+    "phone": wordset("smartphone telephone"),
+    "horse": wordset("stallion mare pony foal"),
+    "fish": wordset("goldfish koi clownfish salmon trout carp"),
+    "predator": ANIMALS,
     "feline": wordset("cat kitten lion tiger leopard"),
-    "canine": wordset("dog puppy wolf fox"),
+    "canine": _DOGS | {"wolf", "fox"},
     "bird": wordset("owl eagle hawk falcon crow raven parrot pigeon seagull sparrow hummingbird"),
 }
 """Nouns that, after "the", may stand for an earlier one of these."""
@@ -74,13 +118,18 @@ BODY = wordset("""
     shoulder arm elbow hand finger fist palm wrist chest waist hip leg knee foot toe body skin
     beard mustache ponytail braid tail wing feather fur mane paw claw hoof horn antler beak fin
     tentacle trunk whisker muscle wheel tire headlight engine propeller blade
+    eyelid brow forehead jaw nostril throat torso belly thigh ankle forearm thumb fingertip knuckle
+    limb snout muzzle tusk fang talon flipper plumage strand
 """)
 CLOTHES = wordset("""
     dress gown skirt shirt t-shirt blouse sweater hoodie jacket coat suit vest robe cloak cape
     scarf hat cap helmet hood mask pants trousers jeans shorts legging sock shoe boot sneaker
     heel glove belt tie uniform costume outfit attire clothes clothing armor armour glasses
     sunglasses goggles earring necklace bracelet backpack kimono apron sleeve veil spacesuit
-    makeup lipstick swimsuit bikini raincoat gear
+    makeup lipstick swimsuit bikini raincoat gear cardigan blazer turtleneck tuxedo sweatshirt
+    jumpsuit overalls tracksuit wetsuit bodysuit leotard tutu tunic corset poncho parka overcoat
+    bathrobe pajamas sari shawl collar cuff hem beanie fedora beret bandana headband headdress
+    headpiece tiara turban visor sandal slipper stocking mitten jewelry pendant garment
 """)
 
 PATHS = wordset("""
@@ -120,7 +169,18 @@ UNITS = wordset("""
     second minute hour day week month year century meter metre mile kilometer inch foot degree
     percent time fps frame mm cm km k p step bit pixel o'clock am pm y yo
 """)
-ABSTRACT = (PICTURES | (UNITS - {"foot"})) | wordset("""
+LIGHTS = wordset("""
+    light lighting sunlight moonlight daylight candlelight backlight sunshine sunbeam spotlight lamp
+    glow ray shadow silhouette
+""")
+SOUNDS = wordset("""
+    sound audio music song melody tune score soundtrack voice vocal dialogue speech narration noise
+    hum buzz murmur chatter laughter applause ambience echo chord beat bass synth whoosh
+    cry scream
+""")
+ABSTRACT = (
+    (PICTURES | (UNITS - {"foot"}))
+    | wordset("""
     left right top bottom side front back middle center centre edge corner distance direction
     background foreground backdrop screen angle focus depth detail quality resolution style
     masterpiece lighting color colour tone contrast texture atmosphere mood ambiance ambience
@@ -131,7 +191,14 @@ ABSTRACT = (PICTURES | (UNITS - {"foot"})) | wordset("""
     walk run ride turn break selfie trick game sport music song story life other rest place
     silence darkness realism grain solo perspective circle
     unison harmony mix touch end lapse zoom tilt dolly
+    contact attention interplay presence essence vibe feel aura tension drama emphasis symmetry
+    balance elegance charm warmth intensity clarity scale length width height layout arrangement
+    framing cinematography camerawork theme narrative concept idea mystery nostalgia serenity
+    tranquility excitement determination confidence demeanor stance identity appearance feature
+    exposure saturation gradient highlight accent geometry sequence transition pacing version
 """)
+    | SOUNDS
+)
 
 EQUIPMENT = CLOTHES | wordset("""
     pool chair rod pole board rink ring range room hall floor studio stick cane trail path track

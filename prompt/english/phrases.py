@@ -12,6 +12,8 @@ _LONGEST = 32
 
 @dataclass(frozen=True)
 class Phrase:
+    """A noun with the words before it that belong to it, or a pronoun."""
+
     tokens: tuple[Token, ...]
     """From the determiner to the head, after any "the dog's"."""
     owner: "Phrase | None" = None
@@ -35,6 +37,10 @@ class Phrase:
     @property
     def determiner(self) -> str:
         return self.tokens[0].low if self.tokens[0].tag in DETERMINER else ""
+
+    @property
+    def opening(self) -> str:
+        return (self.owner or self).tokens[0].low
 
     @property
     def is_owned(self) -> bool:

@@ -7,6 +7,8 @@ from . import verb_classes as verbs
 from .actions import meaning_of
 from .cast import Thing
 from .clauses import Clauses
+from .contact import find_contacts
+from .objects import OBJECTS
 from .phrases import Item, Phrase, group, low_of
 from .space import find_direction, find_relations
 from .tagger import tag_text
@@ -34,14 +36,16 @@ def read_english(text: str) -> Reading:
             motion_words.append(word)
             find_direction(action, clauses)
 
-    named_moves = _camera_moves_as_nouns(clauses.items)
+    named_moves = _camera_moves_as_nouns(clauses.items, clauses.denied)
     motion_words += named_moves
     camera_words += named_moves
     relations = find_relations(clauses)
+    relations += find_contacts(clauses)
     things = [thing for thing in clauses.cast.things if _is_worth_naming(thing)]
-    has_agents = any(thing.is_agent for thing in things)
+    has_agents = any(thing.is_agent and not thing.is_offstage for thing in things)
     _feature_something(things, has_agents)
-    named = {thing.phrase.head.word for thing in things}
+    _find_leads(things, has_agents)
+    named = {None, *(thing.noun for thing in things)}
     phrases = (item for item in clauses.items if isinstance(item, Phrase))
     return Reading(
         text=text,
@@ -49,16 +53,16 @@ def read_english(text: str) -> Reading:
         motion_words=tuple(sorted(motion_words)),
         subjects=tuple(thing.subject(has_agents) for thing in things),
         counts=tuple((p.numeral.word, p.head.word) for p in phrases if p.numeral),
-        relations=tuple(dict.fromkeys(r for r in relations if r.noun in named)),
+        relations=tuple(dict.fromkeys(r for r in relations if {r.noun, r.other} <= named)),
         camera_words=tuple(sorted(set(camera_words) & set(motion_words))),
     )
 
 
-def _camera_moves_as_nouns(items: list[Item]) -> list[Word]:
+def _camera_moves_as_nouns(items: list[Item], denied: set[int]) -> list[Word]:
     """The camera's moves in "slow zoom" and "a gentle pan left", but not "a pan in the sink"."""
     moves = []
     for at, item in enumerate(items):
-        if isinstance(item, Phrase) and item.head.low in verbs.CAMERA_MOVES:
+        if isinstance(item, Phrase) and item.head.low in verbs.CAMERA_MOVES and at not in denied:
             heading = low_of(items[at + 1]) in verbs.CAMERA_HEADINGS
             paced = any(token.low in ("slow", "fast", "camera") for token in item.modifiers)
             if paced or (heading and not isinstance(items[at + 2], Phrase)):
@@ -73,6 +77,27 @@ def _is_worth_naming(thing: Thing) -> bool:
     if phrase.is_pronoun or thing.is_abstract or phrase.determiner == "no":
         return False
     return not thing.is_container
+
+
+def _find_leads(things: list[Thing], has_agents: bool) -> None:
+    """The prompt is about its first physical subject, and those that "and" joins to it."""
+    for thing in things:
+        is_thing = thing.is_agent or (thing.lemma in OBJECTS and not thing.is_container)
+        is_thing &= thing.kind(has_agents) != "part" or not has_agents
+        is_topic = thing.was_subject or (thing.prominent and not has_agents)
+        is_topic &= thing.is_agent or bool(thing.verbs) or not has_agents
+        if not thing.is_agent and not thing.phrase.determiner:
+            is_topic &= thing is next(
+                (t for t in things if not t.is_abstract and not t.is_camera), None
+            )
+        if (
+            is_thing
+            and not thing.is_offstage
+            and (is_topic or (thing.is_animate and not thing.sentence))
+        ):
+            for lead in thing.partners or [thing]:
+                lead.is_lead = True
+            return
 
 
 def _feature_something(things: list[Thing], has_agents: bool) -> None:

@@ -1,17 +1,15 @@
 """Where things go and where they are: directions and relations."""
 
 import re
-from typing import Literal
 
-from ..reading import Direction, Relation
+from ..reading import Bearing, Direction, Relation
 from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .cast import Thing
 from .clauses import Action, Clauses
 from .phrases import Item, Phrase, low_of, tag_of
-from .tags import VERB, Tag
-
-Kind = Literal["left", "right", "above", "below", "towards", "away", "follows"]
+from .tagger import Token
+from .tags import VERB, Tag, wordset
 
 _SIDES: dict[str, Direction] = {"left": "left", "right": "right", "top": "up", "bottom": "down"}
 _HEADINGS: dict[str, Direction] = {
@@ -25,13 +23,13 @@ _OPPOSITE: dict[Direction, Direction] = {
     "up": "down",
     "down": "up",
 }
-_POSITIONS: dict[Direction, Kind] = {
+_POSITIONS: dict[Direction, Bearing] = {
     "left": "left",
     "right": "right",
     "up": "above",
     "down": "below",
 }
-_PREPOSITIONS: dict[str, Kind] = {
+_PREPOSITIONS: dict[str, Bearing] = {
     **dict.fromkeys(("above", "over", "atop"), "above"),
     **dict.fromkeys(("below", "under", "beneath", "underneath"), "below"),
     **dict.fromkeys(("toward", "towards"), "towards"),
@@ -44,6 +42,10 @@ _DESTINATIONS: dict[str, Direction] = {
 }
 _FRAME = ("screen", "frame", "image", "picture", "scene", "shot", "video", "view")
 _REGIONS = ("side", "edge", "corner", "half", "part", "end")
+_PATHS = wordset("across along through past by toward towards away")
+_VIEWER = ("viewer", "lens", "us", "screen", "foreground")
+_PASSING = verbs.PHYSICAL - wordset("fly hover float soar glide circle drift levitate")
+_MIDDLE = ("center", "centre", "middle")
 _REACH = 14
 """How many items after its verb a direction can stand."""
 
@@ -56,6 +58,12 @@ def find_direction(action: Action, clauses: Clauses) -> None:
     thrown = clauses.named.get(action.at + 1, [])
     if lemma in verbs.PROPELLING and thrown and not action.attributive:
         movers = thrown
+    is_gesture = movers is action.doers and _is_gesture(action, stated, clauses)
+    for thing in action.doers:
+        if is_gesture or movers is not action.doers:
+            thing.gestures.append(action.verb.word)
+    for thing in movers:
+        thing.travels |= lemma in verbs.TRAVEL and not is_gesture and movers is action.doers
     implied: Direction | None = None
     if lemma in verbs.RISING or (lemma, low_of(items[action.at + 1])) == ("take", "off"):
         implied = None if lemma == "take" and action.at + 2 in clauses.named else "up"
@@ -64,10 +72,25 @@ def find_direction(action: Action, clauses: Clauses) -> None:
     for thing in movers:
         if heading := stated or implied:
             thing.headings[action.verb.word] = heading
+            thing.is_placed |= stated in ("left", "right") and not is_gesture
         if stated and not thing.direction_is_stated:
             thing.direction, thing.direction_is_stated = stated, True
         elif not thing.direction:
             thing.direction = implied
+
+
+def _is_gesture(action: Action, stated: Direction | None, clauses: Clauses) -> bool:
+    """Whether the doer stays where it is, although the verb or a direction might say otherwise."""
+    lemma, following = action.verb.entry.verb, clauses.items[action.at + 1 : action.at + 5]
+    words = [low_of(item) for item in following]
+    if lemma in verbs.ON_THE_SPOT or not {"treadmill", "place", "asleep", "alive"}.isdisjoint(
+        words[:3]
+    ):
+        return True
+    if objects := not action.attributive and clauses.named.get(action.at + 1):
+        is_own = objects[0].is_part or objects[0].phrase.is_owned
+        return lemma not in verbs.TRAVEL_WITH_OBJECT and (is_own or not stated)
+    return lemma in verbs.VAGUE and not stated and _PATHS.isdisjoint(words[:2])
 
 
 def _stated(action: Action, clauses: Clauses) -> Direction | None:
@@ -127,6 +150,7 @@ def _landmark(at: int, clauses: Clauses) -> Thing | None:
         return None
     thing = clauses.named[at + 2][0]
     inside = thing.lemma in nouns.PLACES - nouns.LANDMARKS
+    inside |= thing.lemma in nouns.PLACES and low_of(clauses.items[at]) in _REGIONS
     return None if thing.lemma in _FRAME or inside else thing
 
 
@@ -134,7 +158,8 @@ def find_relations(clauses: Clauses) -> list[Relation]:
     relations: list[Relation] = []
     actions = {action.at: action for action in clauses.actions if not action.attributive}
     topic: list[Thing] = []
-    fronted: list[tuple[Kind, Thing | None]] = []
+    fronted: list[tuple[Bearing, Thing | None]] = []
+    is_still = False
     for at, item in enumerate(clauses.items):
         if at in actions and actions[at].doers:
             topic = actions[at].doers
@@ -145,13 +170,27 @@ def find_relations(clauses: Clauses) -> list[Relation]:
             topic = clauses.named[at]
         elif tag_of(item) in (Tag.STOP, Tag.WHILE):
             topic = []
+        if at in actions:
+            is_still = at in clauses.denied or any(
+                actions[at].verb.word in t.gestures for t in topic
+            )
+            is_still |= actions[at].verb.entry.verb in verbs.POSTURES
+        if isinstance(item, Phrase) and item.lemma in nouns.ANIMATE:  # "the left dancer"
+            sides = [
+                _POSITIONS[_SIDES[t.low]] for t in item.modifiers if t.low in ("left", "right")
+            ]
+            relations += [_relate(t, side, None) for side in sides for t in clauses.named[at]]
         if mutual := _mutual(at, clauses.items):
             if len(topic) == 1:
                 topic[0].fewest = 2
             pairs = zip(topic, topic[1:] + topic[:1], strict=True)
             relations += [_relate(thing, mutual, other) for thing, other in pairs]
         elif found := _relation(at, clauses, actions.get(at), topic):
-            fronted.append(found)
+            # To turn or look towards something is not to go there.
+            fronted += [found] * (not is_still or found[0] not in ("towards", "away", "follows"))
+        if at in actions and actions[at].passive and actions[at].verb.entry.verb in verbs.PURSUIT:
+            chasers = clauses.named.get(at + 2, []) if low_of(clauses.items[at + 1]) == "by" else []
+            relations += [_relate(c, "follows", t) for c in chasers if c.is_agent for t in topic]
         if topic:
             for kind, other in fronted:
                 relations += [_relate(t, kind, other) for t in topic if t is not other]
@@ -159,7 +198,7 @@ def find_relations(clauses: Clauses) -> list[Relation]:
     return list(dict.fromkeys(relations))
 
 
-def _mutual(at: int, items: list[Item]) -> Kind | None:
+def _mutual(at: int, items: list[Item]) -> Bearing | None:
     """The kind of "towards each other" or "away from one another"."""
     if not {low_of(item) for item in items[at + 1 : at + 3]} & {"other", "another"}:
         return None
@@ -168,9 +207,36 @@ def _mutual(at: int, items: list[Item]) -> Kind | None:
         for item in items[at - 1 : at + 3]
         for token in (item.tokens if isinstance(item, Phrase) else [item])
     ]
-    kinds: dict[str, Kind] = {"towards": "towards", "toward": "towards", "away from": "away"}
+    kinds: dict[str, Bearing] = {"towards": "towards", "toward": "towards", "away from": "away"}
     phrase = re.search(f"({'|'.join(kinds)}) (each other|one another)", " ".join(words))
     return kinds[phrase[1]] if phrase else None
+
+
+def _is_of_frame(at: int, items: list[Item]) -> bool:
+    return low_of(items[at + 1]) != "of" or low_of(items[at + 2]) in _FRAME
+
+
+def _recedes(at: int, items: list[Item]) -> bool:
+    """ "Walks away", with nothing that it walks away from and no side that it goes to."""
+    verb = items[at - 1]
+    walks = not isinstance(verb, Phrase) and verb.entry.verb in verbs.TRAVEL - verbs.FLUID
+    return walks and {"from", "to", "left", "right"}.isdisjoint(map(low_of, items[at + 1 : at + 3]))
+
+
+def _is_edge(at: int, items: list[Item]) -> bool:
+    """The top of the frame, and not "a red top" or "the top of the cup"."""
+    item = items[at]
+    is_plain = isinstance(item, Phrase) and (item.lemma in _REGIONS or not item.modifiers)
+    return is_plain and _is_of_frame(at, items)
+
+
+def _is_centre(at: int, items: list[Item]) -> bool:
+    item = items[at]
+    words = [token.low for token in (item.tokens if isinstance(item, Phrase) else [item])]
+    if words[-1] in _MIDDLE:
+        return low_of(items[at - 1]) in ("in", "at", "on") and _is_of_frame(at, items)
+    is_stage = words[-1] in ("stage", "frame") and words[0] in _MIDDLE
+    return is_stage or words in (["centered"], ["centred"], ["mid-frame"])
 
 
 def _is_listed(at: int, clauses: Clauses) -> bool:
@@ -182,35 +248,50 @@ def _is_listed(at: int, clauses: Clauses) -> bool:
     return joined and any(not t.is_abstract and not t.is_part for t in clauses.named[at])
 
 
-def _relate(thing: Thing, kind: Kind, other: Thing | None) -> Relation:
+def _relate(thing: Thing, kind: Bearing, other: Thing | None) -> Relation:
     thing.prominent = True
+    thing.is_placed |= kind in ("left", "right", "centre")
+    thing.is_placed |= kind == "follows" and thing.is_agent
     if other:
+        other.anchors.append(thing)
         other.prominent = other.is_landmark = True
+        other.is_placed |= kind in ("left", "right") and not thing.is_abstract
     return Relation(thing.phrase.head.word, kind, other.phrase.head.word if other else None)
 
 
 def _relation(
     at: int, clauses: Clauses, action: Action | None, topic: list[Thing]
-) -> tuple[Kind, Thing | None] | None:
+) -> tuple[Bearing, Thing | None] | None:
     items = clauses.items
     if at + 1 >= len(items):
         return None
     low, before = low_of(items[at]), low_of(items[at - 1])
+    if _is_centre(at, items):
+        return "centre", None
     if side := _side(items[at]):
         other = _landmark(at, clauses)
+        phrase = items[at]
+        is_own = isinstance(phrase, Phrase) and phrase.is_owned  # "to his left"
+        if is_own or (side in ("up", "down") and not other and not _is_edge(at, items)):
+            return None
         arrives = before == "to" and not other and any(thing.moves for thing in topic)
         placed = before in ("on", "at", "in", "to") and not arrives
         if placed or (other and before not in ("from", "to", "toward", "towards")):
             return _POSITIONS[side], other
         return None
+    if (before, low) == ("into", "distance") or (low == "away" and _recedes(at, items)):
+        return "away", None
     if low == "overhead" and tag_of(items[at - 1]) in VERB:
         return "above", None
     kind = _PREPOSITIONS.get(low)
+    verb = items[at - 1]
+    if low in ("over", "under") and isinstance(verb, Token) and verb.entry.verb in _PASSING:
+        return None  # To leap over a thing is not to stay above it.
     if (before, low) == ("away", "from"):
         kind = "away"
     elif action and not action.passive:
         lemma = action.verb.entry.verb
-        kinds: dict[Kind, frozenset[str]] = {
+        kinds: dict[Bearing, frozenset[str]] = {
             "follows": verbs.PURSUIT,
             "towards": verbs.APPROACH,
             "away": verbs.FLIGHT,
@@ -218,6 +299,8 @@ def _relation(
         kind = next((kind for kind, lemmas in kinds.items() if lemma in lemmas), None)
         at += low_of(items[at + 1]) in ("after", "from")
     others = clauses.named.get(at + 1)
+    if kind in ("towards", "away") and low_of(items[at + 1]) in _VIEWER:
+        return kind, None
     if not kind or not others or others[0].is_abstract or others[0].is_part:
         return None
     is_setting = others[0].lemma in nouns.SCENERY - nouns.LANDMARKS

@@ -8,17 +8,17 @@ from ..words import split
 from .context import costs_in_context
 from .grammar import IN_PHRASE, Role, State, moves
 from .lexicon import Entry, look_up
-from .tags import Tag, wordset
+from .tags import Tag
 
 _BEAM = 8.0
-_QUOTING = wordset("""
-    say says saying said reads reading text word words title titled caption sign logo written
-    shouts shouting whispers asks sings spells spelling labeled named called letters phrase
-""")
+_STOPS = 4
+"""As many as any rule looks ahead, so that none need mind the end of the text."""
 
 
 @dataclass(frozen=True)
 class Token:
+    """A word or mark as the grammar read it."""
+
     word: Word
     low: str
     entry: Entry
@@ -30,6 +30,8 @@ class Token:
 
 
 class _Path(NamedTuple):
+    """One way to tag the words so far, from the last word back."""
+
     cost: float
     state: State
     tag: Tag
@@ -38,15 +40,13 @@ class _Path(NamedTuple):
 
 
 def tag_text(text: str) -> list[Token]:
-    """The tokens that have a part in the grammar, ending with a stop."""
-    words = [word for word, _ in split(text)] + [Word(len(text), len(text), ".")]
+    """The tokens that have a part in the grammar, ending with stops."""
+    words = [word for word, _ in split(text)] + [Word(len(text), len(text), ".")] * _STOPS
     lows = [word.text.lower().replace("’", "'") for word in words]
     entries = [look_up(low) for low in lows]
     paths = [_Path(0, State(), Tag.STOP, False, None)]
-    quoted = _quotations(lows)
-    for at, costs in enumerate(costs_in_context(words, lows, entries)):
-        allowed = {Tag.QUOTATION: 0.0} if at in quoted else costs
-        paths = _extend(paths, allowed) or _extend(paths, {Tag.IGNORED: 0})
+    for costs in costs_in_context(words, lows, entries):
+        paths = _extend(paths, costs) or _extend(paths, {Tag.IGNORED: 0})
 
     steps = []
     path = min(paths, key=lambda path: path.cost)
@@ -59,21 +59,6 @@ def tag_text(text: str) -> list[Token]:
             role, inside = step.state.role, step.state.place in IN_PHRASE
             tokens.append(Token(word, low, entry, step.tag, role, inside, step.continues))
     return tokens
-
-
-def _quotations(lows: list[str]) -> set[int]:
-    """The places of words that are spoken or written in the scene, and do not happen in it."""
-    quoted: set[int] = set()
-    opening = None
-    for at, low in enumerate(lows):
-        if low not in ('"', "“", "”", "'", "‘"):
-            continue
-        if opening is not None and (low in "'‘") == (lows[opening] in "'‘"):
-            quoted.update(range(opening, at + 1))
-            opening = None
-        elif opening is None and _QUOTING.intersection(lows[max(at - 3, 0) : at]):
-            opening = at
-    return quoted
 
 
 def _extend(paths: list[_Path], costs: dict[Tag, float]) -> list[_Path]:

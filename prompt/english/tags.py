@@ -2,8 +2,12 @@
 
 from enum import IntEnum, auto
 
+from ..scene.draft import PLACEHOLDER
+
 
 class Tag(IntEnum):
+    """A part of speech, named after a typical word where that is shorter."""
+
     A = auto()  # a determiner that needs a singular
     THE = auto()
     MANY = auto()  # a determiner or numeral that needs a plural
@@ -63,7 +67,10 @@ NUMBERS = {word: value for value, word in enumerate(_UP_TO_TWENTY.split(), start
 NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
 NUMBERS |= {"ninety": 90, "dozen": 12, "hundred": 100, "thousand": 1000}
 POSSESSIVES = wordset("his her its their my your our whose")
-NEGATIONS = wordset("not no never without nor cannot don't doesn't isn't aren't won't can't")
+NEGATIONS = wordset("""
+    not no never without neither nor cannot don't doesn't didn't isn't aren't wasn't weren't won't
+    can't couldn't shouldn't wouldn't mustn't hasn't haven't dont doesnt
+""")
 
 _CLASSES: list[tuple[str, Costs]] = [
     ("a an every", {Tag.A: 0}),
@@ -81,7 +88,7 @@ _CLASSES: list[tuple[str, Costs]] = [
     ("they we i they're we're i'm", {Tag.THEY: 0}),
     ("you", {Tag.THEY: 0, Tag.HIM: 0}),
     ("him them us me itself himself herself themselves", {Tag.HIM: 0}),
-    ("someone somebody everyone", {Tag.NOUN: 0}),
+    ("someone somebody everyone nobody", {Tag.NOUN: 0}),
     ("there", {Tag.ADVERB: 0}),
     (
         "of in at with from into onto for toward towards between among amongst amid amidst during "
@@ -106,6 +113,9 @@ _CLASSES: list[tuple[str, Costs]] = [
     ("that", {Tag.WHICH: 0, Tag.A: 1.5, Tag.WHILE: 1.5}),
     ("is are was were am be been being isn't aren't wasn't weren't", {Tag.BE: 0}),
     ("could would should must might shall may cannot can't won't don't doesn't", {Tag.MODAL: 0}),
+    ("didn't couldn't shouldn't wouldn't mustn't dont doesnt", {Tag.MODAL: 0}),
+    ("hasn't haven't", {Tag.BE: 0}),
+    ("neither", {Tag.ADVERB: 0, Tag.THE: 1, Tag.HE: 1.5}),
     ("can will", {Tag.MODAL: 0, Tag.NOUN: 1.5}),
     ("has", {Tag.RUNS: 0, Tag.BE: 1}),
     ("have", {Tag.RUN: 0, Tag.BE: 1}),
@@ -128,9 +138,10 @@ _CLASSES: list[tuple[str, Costs]] = [
     ("back", {Tag.ADVERB: 0, Tag.ADJECTIVE: 1.5, Tag.NOUN: 1, Tag.RUN: 4}),
     ("'s ’s", {Tag.GENITIVE: 0, Tag.BE: 2.5}),
     ("' ’", {Tag.GENITIVE: 0.5, Tag.IGNORED: 1}),
-    (", ， 、 |", {Tag.COMMA: 0}),
-    (". ! ? ; 。 ！ ？ ； …", {Tag.STOP: 0}),
-    (": ： — – /", {Tag.COMMA: 0.3, Tag.STOP: 0}),
+    (", 、 |", {Tag.COMMA: 0}),
+    (". ! ? ; 。 …", {Tag.STOP: 0}),
+    (": — – /", {Tag.COMMA: 0.3, Tag.STOP: 0}),
+    (PLACEHOLDER, {Tag.QUOTATION: 0}),
     ("-", {Tag.COMMA: 0, Tag.IGNORED: 0.5}),
     ("( ) [ ]", {Tag.IGNORED: 0, Tag.COMMA: 1}),
 ]

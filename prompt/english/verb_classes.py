@@ -18,13 +18,26 @@ STATES = wordset("""
     soothe calm please range measure remind echo sound say see hear notice recognize
     heighten amplify capitalize anchor punctuate permeate infuse imbue reinforce establish
     bustle blur light detail become experience assume end mirror
+    preserve retain replace mimic imitate replicate emulate recreate reproduce reference
+    deepen intensify elevate enrich soften accent underline foreground denote reminisce
+    emanate emit project communicate impart instill instil immerse transport engage attract entice
+    isolate unify juxtapose
+    counter offset differ vary depend relate refer result occur happen prevail
+    predominate persist last endure survive deserve matter qualify achieve attain
+    celebrate honor honour pay favor prioritize avoid refuse fail prevent limit restrict constrain
+    imagine remember realize understand consider wonder decide expect intend plan dream suspect
+    inhabit occupy populate house flank encircle enclose neighbor adjoin abut top crown
+    dapple speckle tint tinge color colour suffuse saturate pervade drench brighten
+    backlight spotlight lighten warm unveil expose betray belie mask hide conceal
+    specify describe narrate document record symbolise characterise epitomize exemplify typify
+    parallel rival compete harmonize resonate reverberate deliberate base style theme
 """)
 
 POSTURES = wordset("""
     sit stand lie rest sleep nap lounge perch hang lean wait watch look gaze stare observe hold
     face glow shine gleam glisten glint shimmer sparkle twinkle glitter radiate relax recline
     pose enjoy listen think ponder contemplate admire meditate bask sunbathe park doze snooze
-    grip clutch cradle guard host study peer savor
+    cling grip clutch cradle guard host study peer savor
 """)
 """These have a subject and share its box, but there is no movement to strengthen."""
 
@@ -51,6 +64,15 @@ FLUID = wordset("""
 """)
 """What hair, cloth, water and fire do by themselves."""
 
+PROCESSES = wordset("""
+    disintegrate evaporate condense freeze thaw wilt wither blossom unfurl unfold inflate deflate
+    swell ignite smolder smoulder simmer fizz froth gush spurt ooze seep leak drizzle splatter
+    sprinkle scud waft whoosh eddy spiral revolve oscillate vibrate shudder shiver wriggle writhe
+    squirm jiggle bob teeter topple recede emerge depart arrive vanish disappear materialize
+    dissipate disperse converge merge transform mutate levitate stampede gust lash thrash
+""")
+"""What things do by themselves, even when said before the noun: "the melting ice"."""
+
 UNPURPOSED = wordset("billow flutter swirl spin rotate ripple flicker tumble drift fall crash sway")
 """These never name what a thing is for: a "billowing cape" moves, and "running shoes" do not."""
 
@@ -61,6 +83,33 @@ MOVEMENT = (TRAVEL | FLUID) | wordset("""
     knock open wake shrug yawn chew bite lick sniff buzz cheer march kneel crouch
 """)
 """Likely to be verbs in a video prompt, and motion words even before a noun."""
+
+PHYSICAL = (MOVEMENT | PROCESSES) | wordset("""
+    adjust aim arc arch arrange assemble attach attack bake bat batter beat beckon bend blast
+    bolt break breathe bring brush buckle budge build bulge bury caress carve catch change chip
+    chop churn clash clasp claw clean clench click clink close coil collide comb contract
+    cook cough crawl crease crinkle crumple crunch crush curve cut dab darken dash deploy detach
+    dig dilate dim dip disassemble dislodge divide dodge draw drain drill drink droop drum duck dump
+    dunk eat eject embrace empty engulf enlarge enter erode escape evolve exhale exit extend
+    extinguish fade fan feed fidget fire flail flare flatten flex flick flinch fling flit flood
+    flop fold form fracture fray frown fumble furrow fuse gasp gather gesture giggle glitch grab
+    grasp graze grimace grin grind gulp hammer hand harden hatch haul heave hit hoist hug huddle
+    inhale insert jab jerk jolt jostle jumble kiss knead lather lay leave loosen loop lurch march
+    mix mop multiply narrow nudge nuzzle overflow overturn paint pant part pat patter pause paw
+    peel pelt perk pet pick pile pinch pivot place pluck point poke polish pound press prod prop
+    protrude pry puff pump punt purse rain rattle reach reassemble rebound recoil reform release
+    remove retract return reverse rip rock rub ruffle rumble rupture sag salute scan scoop scramble
+    scrape scratch scribble scrub seize separate settle sew shape sharpen shave shed shove shower
+    shred shuffle shut sift sigh sip skim slap slash slice slosh slow slump slurp smack smash smear
+    smoke smooth snatch sneeze snip snort snow soak sob solidify spark spew spit splinter split
+    squash squat squeeze squint squirt stab stack stamp start stick stir stop straighten strike
+    strip stroke strum struggle submerge suck surface swallow swarm swat swipe switch take tap tear
+    thicken thin thrust thud tickle tie tighten tip tousle touch trace transition trip tuck tug
+    type uncurl unlock unravel unroll untie unwind unwrap unzip wash weep whisk widen wince wind
+    wipe wrap wring wrinkle write yank zigzag halt rack boom judder tick thump fork
+    splat signal send hail coat deform
+""")
+"""These are actions whatever their subject. Others need a subject that can act."""
 
 RISING = wordset("rise ascend climb raise lift levitate")
 FALLING = wordset("fall descend sink drop dive plunge plummet lower")
@@ -82,5 +131,39 @@ OBJECT_CONTROL = wordset("""
 """)
 """In "teaches a child to ride", it is the object that rides."""
 
-BARE_INFINITIVE = wordset("make let help watch see")
+BARE_INFINITIVE = wordset("make let help watch see hear")
 ING_COMPLEMENT = wordset("begin start keep continue stop finish go come sit stand lie enjoy try")
+
+ON_THE_SPOT = wordset("""
+    turn look glance gaze point tilt lean nod wave gesture reach bend twist spin rotate swivel face
+    sway rock swing shake stretch bow peek peer aim smile scan
+""")
+"""With these, a direction says which way the subject faces or leans."""
+VAGUE = wordset("step move go come shift pass head approach land speed pace charge spring zoom")
+"""These take their subject somewhere only if the prompt says where."""
+TRAVEL_WITH_OBJECT = wordset("""
+    ride drive pedal sail row paddle steer pilot fly chase follow pursue cross climb descend ascend
+    enter exit leave overtake walk jump leap surf ski skate swim roam wander traverse
+""")
+OF_CREATURES = wordset("""
+    walk jog stroll waddle trot gallop hop swim eat drink graze chew sleep yawn bark meow sniff lick
+    grin frown gesture shout whisper say grab hug kiss shrug clap bow sip sneeze wag purr growl
+    smile laugh sing talk speak nod wink wear sit kneel crouch scamper scurry peck nibble strut
+""")
+
+FROM_AFAR = wordset("""
+    watch look gaze stare glance observe face see spot notice eye study admire greet address answer
+    ask tell call talk speak listen chase follow pursue trail stalk approach pass overtake circle
+    orbit flee escape avoid dodge leave join meet lead guide accompany photograph film paint draw
+    teach interview confront find discover point wave smile shoot scare startle signal await block
+    track outrun race direct entertain ignore mimic
+""")
+"""These have an object, and need not touch it."""
+HANDLING = wordset("use cover serve help balance give offer")
+"""States that touch their object when a person is the subject."""
+RECIPROCAL = wordset("""
+    hug kiss embrace cuddle snuggle nuzzle wrestle fight grapple spar box tussle collide clash tango
+    waltz high-five
+""")
+STRIKING = wordset("crash bump slam smash run ram")
+"""To crash into a thing is not to be in it."""

@@ -32,7 +32,6 @@ _LINK = re.compile(r"\b(?:before|after|until|till|once)\b", re.IGNORECASE)
 _POSTPOSITION = re.compile(
     r"[之以]前|(?<![身背向往朝最然随而之以先前落午雨])后|(?<![面眼向往朝之以门窗])前(?=,)"
 )
-_PURSUES = re.compile(r"\b(?:run|ran|chas|go|went|look|rac|dash|sprint)\w* $", re.IGNORECASE)
 _JOINS = re.compile(r"\b(?:and|as|while|that|which|who|with|to)\b", re.IGNORECASE)
 _OPENS = re.compile(r"(?:^|[,.;:!?\n]|\b(?:and|then|but))\W*(?:(?:just|right|only) )?$", re.I)
 
@@ -72,9 +71,7 @@ def _english_links(text: str, verbs: Sequence[Word]) -> Iterator[Cue]:
         is_gerund = all(word.endswith("ly") for word in between)
         is_finite = not verb.text.lower().endswith("ing") or {"is", "are"} & set(between)
         is_clause = is_finite and len(between) < 6 and not _JOINS.search(" ".join(between))
-        if not (is_gerund or is_clause) or (
-            link == "after" and between and _PURSUES.search(before)
-        ):
+        if not (is_gerund or is_clause):
             continue
         follows = link in ("after", "once")
         main = _verb_from(verbs, end, 0) if text[end : end + 1] == "," else None

@@ -22,7 +22,9 @@ _TIME = rf"(?:{_CLOCK}(?:{_UNIT})?|{_SECONDS})"
 _TO = r" {0,2}(?:-{1,2}>?|[–—~〜→到至]|to|until) {0,2}第?"
 _FORMS: dict[Kind, str] = {
     "range": rf"(?:\b(?:from|at|during) |[从在]?第?)(?:{_TIME}|{_NUMBER}){_TO}{_TIME}"
-    rf"|\bbetween {_NUMBER}(?:{_UNIT})? and {_SECONDS}|\bseconds? {_NUMBER}{_TO}{_NUMBER}",
+    rf"|\bbetween {_NUMBER}(?:{_UNIT})? and {_SECONDS}|\bseconds? {_NUMBER}{_TO}{_NUMBER}"
+    rf'|"start\w{{0,9}}": ?"?(?:{_TIME}|{_NUMBER})"?,'
+    rf'\s{{0,20}}"end\w{{0,9}}": ?"?(?:{_TIME}|{_NUMBER})',
     "first": rf"\b(?:(?:for|in|during) )?(?:the )?first {_SECONDS}|(?:前|开头){_SECONDS}",
     "last": rf"\b(?:(?:for|in|during) )?(?:the )?(?:last|final) {_SECONDS}|最后{_SECONDS}",
     "later": rf"\bafter (?:about )?{_SECONDS}|{_SECONDS}(?: later\b|[之以]?后)",
@@ -44,6 +46,8 @@ class Stamp(NamedTuple):
     end: int
     kind: Kind
     values: tuple[float, ...]
+    is_field: bool
+    """It is a value of its own in a JSON object, and times all of that."""
 
 
 def find_stamps(text: str) -> list[Stamp]:
@@ -54,8 +58,10 @@ def find_stamps(text: str) -> list[Stamp]:
         is_length = bool(_OF_THE_CLIP.search(text, max(match.start() - 16, 0), match.start()))
         is_length = is_length or (kind == "range" and match[0].endswith("second"))
         is_decade = not stamps and _DECADES.fullmatch(match[0])  # "80s-90s style"
+        start, end = match.span()
+        is_field = match[0][0] == '"' or text[start - 1 : start] + text[end : end + 1] == '""'
         if not (is_length or is_decade) and (kind != "range" or values[0] < values[-1]):
-            stamps.append(Stamp(*match.span(), kind, values))
+            stamps.append(Stamp(*match.span(), kind, values, is_field))
     return stamps
 
 

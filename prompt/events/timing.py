@@ -8,12 +8,11 @@ from itertools import pairwise
 
 from ..reading import END, START, Moment, Reading, Timing, Word
 from .cues import Cue, find_cues
-from .stamps import Stamp, find_stamps
+from .stamps import Stamp
 from .steps import timed_parts
 
 _CLAUSE_START = re.compile(r".*(?:[,;:!?。\n]|\.(?!\d)|\bthen\b|\band\b)", re.DOTALL | re.I)
 _CLOSES_CLAUSE = re.compile(r"[)\]】 ]*(?:[,.;!。\n]|\Z|and\b|then\b|before\b)", re.IGNORECASE)
-_JSON_VALUE = re.compile(r"\{[^{}]*\": ?\"?\[?$")
 _REACH = 400
 
 
@@ -26,15 +25,13 @@ class _Passage:
     end: Moment | None = None
 
 
-def with_timings(reading: Reading, text: str) -> Reading:
-    """The reading with its `timings`. `text` has the prompt's spans, and no speech."""
+def with_timings(reading: Reading, text: str, stamps: Sequence[Stamp]) -> Reading:
+    """The reading with its `timings`. `text` is the scene, in which `stamps` are blanked."""
     doers: dict[Word, frozenset[Word]] = defaultdict(frozenset)
     for noun, verb in reading.pairs:
         doers[verb] |= {noun}
     verbs = sorted({*doers, *reading.motion_words})
-    stamps = find_stamps(text)
     cues = find_cues(text, verbs)
-    cues = [cue for cue in cues if not any(s.start <= cue.at < s.end for s in stamps)]
     passages = _passages(text, stamps, cues, verbs)
     stamped = {noun for verb in verbs if verb.start >= passages[1].at for noun in doers[verb]}
     timings = []
@@ -106,8 +103,8 @@ def _stamped(
 def _governed_from(text: str, stamp: Stamp, floor: int, verbs: Sequence[Word]) -> int:
     """A stamp opens its text, unless it ends a clause: "she jumps at 2 seconds"."""
     floor = max(floor, stamp.start - _REACH)
-    if entry := _JSON_VALUE.search(text, floor, stamp.start):
-        return entry.start()
+    if stamp.is_field:
+        return max(text.rfind("{", floor, stamp.start), floor)
     clause = _CLAUSE_START.match(text, floor, stamp.start)
     start = clause.end() if clause else floor
     has_verb = any(start <= verb.start < stamp.start for verb in verbs)

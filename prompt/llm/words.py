@@ -5,21 +5,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..english.dictionary import lemmas
 from ..english.tags import NUMBERS
-from ..markup import blank_markup
 from ..reading import Reading, Subject, Word
-from ..words import HAN, split
+from ..word_forms import forms
+from ..words import HAN, find, split
 from .reply import parse_answer, useless
 
 Pair = tuple[Word, Word]
 # The lexicon lists open word classes only, so it cannot rule these out.
 ARTICLES_AND_LINKS = {"a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "with", "its"}
-
-
-def lemmas(spelling: str) -> dict[str, tuple[str, ...]]:
-    from lemminflect import getAllLemmas
-
-    return getAllLemmas(spelling.lower())
 
 
 def may_be_verb(spelling: str) -> bool:
@@ -33,15 +28,10 @@ def is_number(spelling: str) -> bool:
     return spelling.lower() in NUMBERS or spelling[0].isnumeric() or spelling[0] == "两"
 
 
-def forms(spelling: str) -> set[str]:
-    return {spelling.lower()}.union(*lemmas(spelling).values())
-
-
 def occurrences(reading: Reading, spelling: str) -> list[Word]:
     """Where the prompt has this word as spelt, or else in another inflection."""
     if re.search(f"[{HAN}]", spelling):
-        matches = re.finditer(re.escape(spelling), blank_markup(reading.text))
-        return [Word(*match.span(), match[0]) for match in matches]
+        return find(reading, spelling)
     exact = [word for word in reading.words if word.text.lower() == spelling.lower()]
     wanted = forms(spelling)
     return exact or [word for word in reading.words if wanted & forms(word.text)]
@@ -126,11 +116,7 @@ def paired(subjects: Sequence[Subject], pairs: Sequence[Pair]) -> tuple[Subject,
     """The subjects with these verbs alone. Counts and directions remain the grammar's."""
     result = {subject.noun: replace(subject, verbs=()) for subject in subjects}
     for noun, verb in pairs:
-        known = (s for s in result.values() if any(overlap(noun, n) for n in (s.noun, *s.mentions)))
+        known = (s for s in result.values() if s.is_called(noun))
         subject = next(known, Subject(noun))
         result[subject.noun] = replace(subject, verbs=tuple(sorted({*subject.verbs, verb})))
     return tuple(result[noun] for noun in sorted(result))
-
-
-def overlap(a: Word, b: Word) -> bool:
-    return a.start < b.end and b.start < a.end

@@ -121,23 +121,17 @@ def _repair(
     idle = {subject.noun for subject in subjects if not subject.verbs}
     result = [replace(s, verbs=tuple(v for v in s.verbs if v not in taken)) for s in subjects]
     for noun, verb in pairs:
-        at = next((i for i, s in enumerate(result) if _is_called(s, noun)), len(result))
+        at = next((i for i, s in enumerate(result) if s.is_called(noun)), len(result))
         if at == len(result):
             result.append(Subject(noun))
         subject = result[at]
         # What passed for background only because it seemed to do nothing now acts.
         if subject.kind == "scenery" and subject.noun in idle:
             subject = replace(subject, kind="actor")
+        if subject.kind == "actor":
+            subject = replace(subject, body=subject.body or "object")
         result[at] = replace(subject, verbs=tuple(sorted({*subject.verbs, verb})))
     return tuple(sorted(result, key=lambda subject: subject.noun))
-
-
-def _is_called(subject: Subject, noun: Word) -> bool:
-    return any(_overlap(noun, name) for name in (subject.noun, *subject.mentions))
-
-
-def _overlap(a: Word, b: Word) -> bool:
-    return a.start < b.end and b.start < a.end
 
 
 def _with_typed_words(reading: Reading) -> Reading:

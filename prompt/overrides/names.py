@@ -16,11 +16,11 @@ def matches(reading: Reading, name: Name) -> list[Word]:
     return found if number is None else found[max(number - 1, 0) : number]
 
 
-def name_of(reading: Reading, word: Word, optional: bool, anchored: bool = False) -> Name:
-    """A repeated or `anchored` word is tied to its subject, so that edits elsewhere leave it be."""
+def name_of(reading: Reading, word: Word, optional: bool, template: str = "") -> Name:
+    """A word that recurs, if only in the `template`, is tied to its subject to survive edits."""
     name = Name(word.text, None, optional)
     found = matches(reading, name)
-    if word not in found or (len(found) == 1 and not anchored):
+    if word not in found or max(len(found), template.casefold().count(word.text.casefold())) == 1:
         return name
     for text in _contexts(reading).get(word, ()):
         narrower = Name(word.text, None, optional, (*name.context, text))

@@ -7,18 +7,24 @@ from dataclasses import replace
 from ..reading import Reading, Word
 from .apply import Target, apply_override
 from .names import matches, name_of
-from .syntax import Entry, parse_entries, write_entries
+from .syntax import Entry, Name, parse_entries, write_entries
 
 
-def toggled(reading: Reading, target: Target, words: str, word: Word, optional: bool) -> str:
-    """`words` with this one occurrence turned on or off. `reading` is the automatic one."""
+def toggled(
+    reading: Reading, target: Target, words: str, word: Word, optional: bool, template: str = ""
+) -> str:
+    """`words` with this one occurrence turned on or off. `reading` is the automatic one.
+
+    `template` is the text that the prompt was drawn from, if it has choices such as {a|b}.
+    """
 
     def perturbed(text: str) -> set[Word]:
         return {found for found, _ in apply_override(reading, target, text).targets}
 
     word = reading.word_at(word.start, word.end)
     wanted = perturbed(words) ^ {word}
-    for entries in _edits(reading, parse_entries(words), word, word in wanted, optional):
+    name = name_of(reading, word, optional, template)
+    for entries in _edits(reading, parse_entries(words), word, word in wanted, name):
         with suppress(ValueError):
             if perturbed(edited := write_entries(entries)) == wanted:
                 return edited
@@ -29,10 +35,9 @@ def toggled(reading: Reading, target: Target, words: str, word: Word, optional: 
 
 
 def _edits(
-    reading: Reading, entries: list[Entry], word: Word, on: bool, optional: bool
+    reading: Reading, entries: list[Entry], word: Word, on: bool, name: Name
 ) -> Iterator[list[Entry]]:
     """The shortest first, so that a second click undoes the first."""
-    name = name_of(reading, word, optional)
     if on:
         kept = [part for entry in entries for part in _sparing(reading, entry, word)]
         yield kept

@@ -1,14 +1,17 @@
 from itertools import combinations
+from time import process_time
+from timeit import repeat
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from motion_guidance.layout.formats.text import parse_layout, write_layout
 from motion_guidance.layout.matching import assign
+from motion_guidance.layout.planner.cast import MAX_SUBJECTS
 from motion_guidance.layout.planner.paths import with_paths
-from motion_guidance.layout.planner.plan import MAX_SUBJECTS, plan, why_no_plan
-from motion_guidance.prompt.read import read_prompt
+from motion_guidance.layout.planner.plan import plan, why_no_plan
+from motion_guidance.prompt.read import MAX_CHARACTERS, read_prompt
 from motion_guidance.prompt.reading import Reading, Relation, Subject, Word
 
 HEADINGS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
@@ -76,10 +79,107 @@ def test_camera_scenery_and_parts_get_no_box():
     assert list(planned(prompt)) == ["woman"]
 
 
-def test_nothing_to_place_gives_no_boxes_and_a_reason():
-    reading = read_prompt("the camera pans slowly")
+@pytest.mark.parametrize(
+    ("prompt", "reason"),
+    [
+        ("the camera pans slowly", "names no person"),
+        ("This is a 5 second video with a length of 81 frames.", "names no person"),
+        ("A hush falls and a smile spreads, zxq_style", "names no person"),
+        ("Un perro corre en la playa", "names no person"),
+        ("Extreme close-up of a woman's face, she blinks.", "close-up"),
+        ("小猫的特写，它在眨眼", "close-up"),
+        ("A dog runs. Cut to a cat on the left.", "several shots"),
+        ("A monk reads as the camera pushes in.", "moves the camera"),
+    ],
+)
+def test_nothing_to_place_gives_no_boxes_and_a_reason(prompt, reason):
+    reading = read_prompt(prompt)
     assert plan(reading) == ()
-    assert "nothing to plan" in why_no_plan(reading)
+    assert reason in why_no_plan(reading)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "names"),
+    [
+        ("A man sings opera. His voice climbs.", ["man"]),
+        ('A girl sings in English: "It\'s raining."', ["girl"]),
+        ("A boy prowls like a tiger, no dogs, with a crowd in the background.", ["boy"]),
+        ("A woman enters. The dancer spins past the shadow of a man.", ["woman"]),
+        ("A man with a beard and a blue cap smiles and lifts a cup.", ["man"]),
+        ("A cat in a chef's hat yawns.", ["cat"]),
+        ("A quoll waddles by.", ["quoll"]),
+        ("She waves.", ["She"]),
+        ("A fox runs, no cuts, no close-up", ["fox"]),
+    ],
+)
+def test_only_known_things_in_the_scene_get_a_box(prompt, names):
+    assert list(planned(prompt)) == names
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "A woman runs, the camera tracks her, keeping her centered.",
+        "Tracking shot of a fox running to the left",
+        "女孩在奔跑，镜头跟随",
+        "A woman rolls her eyes, drops a cup and turns to the left",
+        "A man runs on a treadmill",
+    ],
+)
+def test_a_subject_that_keeps_its_place_is_centred(prompt):
+    (track,) = planned(prompt).values()
+    assert [centre(track, time)[0] for time in (0, 1)] == pytest.approx([0.5, 0.5], abs=0.01)
+
+
+def test_a_stated_shot_sets_the_size():
+    shots = [f"{size} shot of a man on the left" for size in ("Wide", "Medium", "Close-up")]
+    wide, medium, close = (planned(shot)["man"].at(0) for shot in shots)
+    assert wide.height < 0.6 < medium.height < close.height and close.width > 0.55
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "A woman hugs a man.",
+        "A man sits in a car. The car drives.",
+        "A girl rides a horse to the left.",
+        "A man faces a woman. They hold hands.",
+        "A boy and a girl walk hand in hand.",
+        "Two men wrestle.",
+        "一个女人拥抱一个男人",
+    ],
+)
+def test_subjects_in_contact_stay_together(prompt):
+    first, second = planned(prompt).values()
+    assert all(map(overlap, first.frames(9), second.frames(9)))
+
+
+def test_subjects_who_meet_start_apart():
+    woman, man = planned("A woman walks towards a man and hugs him.").values()
+    assert not overlap(woman.at(0), man.at(0)) and overlap(woman.at(1), man.at(1))
+    assert travel(man) == pytest.approx((0, 0), abs=0.002)
+
+
+def test_each_of_a_list_of_subjects_runs():
+    tracks = planned("a dog, a cat and a horse are running")
+    assert [travel(track)[0] > 0.4 for track in tracks.values()] == [True] * 3
+
+
+def test_sides_tell_namesakes_apart():
+    text = "The person on the left waves and the person on the right stays still."
+    reading = read_prompt(text)
+    typed = parse_layout("right person: 0.6 0 0.4 1\nleft person: 0 0 0.4 1", 1, 1)
+    for layout in (plan(reading), typed):
+        left, right = assign(layout, reading)
+        assert centre(left.tracks[0], 0)[0] < 0.3 < 0.7 < centre(right.tracks[0], 0)[0]
+        assert [len(p.subject.verbs) for p in (left, right)] == [1, 0]
+
+
+def test_a_planned_path_has_a_leg_for_each_action():
+    she = planned("First she walks, then she jumps")["she"]
+    assert travel(she, 0.5) == pytest.approx((0.24, 0), abs=0.01) and travel(she, 0.75)[1] < -0.3
+    dog = plan(read_prompt("0-2s: a dog runs left. 2-8s: it runs right."), seconds=8)[0]
+    assert min(range(9), key=lambda frame: centre(dog, frame / 8)) == 2
 
 
 def test_start_boxes_get_a_leg_for_each_action():
@@ -106,7 +206,10 @@ def scene(cast, relations=()):
     subjects, words = [], []
     for at, (noun, verb, count, direction) in enumerate(cast):
         words += [Word(40 * at, 40 * at + 9, noun), Word(40 * at + 20, 40 * at + 29, verb)]
-        subjects.append(Subject(words[-2], verbs=(words[-1],), count=count, direction=direction))
+        headings = ((words[-1], direction),) if direction else ()
+        subjects.append(
+            Subject(words[-2], (), (), (words[-1],), count, direction, headings=headings)
+        )
     nouns = dict(enumerate(subject.noun for subject in subjects))
     stated = tuple(Relation(nouns[a], kind, nouns.get(b)) for a, kind, b in relations)
     return Reading("", tuple(words), subjects=tuple(subjects), relations=stated)
@@ -186,3 +289,23 @@ def test_a_mutual_direction_sends_both_opposite_ways(who, way, sign):
 def test_overhead_is_high():
     tracks = planned("a fisherman waits while a seagull circles overhead")
     assert centre(tracks["seagull"], 0)[1] < 0.3 < centre(tracks["fisherman"], 0)[1]
+
+
+NOUNS = ["dogs", "cats", "men", "cars", "birds", "horses", "balls"]
+SENTENCES = [
+    "Two {} run towards each other.",
+    "Eight {} jump, then fly left of six {}.",
+    "Then the {} bounce and chase the {}.",
+    "At 2s: three {} hug the {} and fall.",
+    "a red, {},",
+]
+sentences = st.builds(str.format, st.sampled_from(SENTENCES), *[st.sampled_from(NOUNS)] * 2)
+
+
+@settings(max_examples=12)
+@given(st.lists(sentences, min_size=4, max_size=12).map(" ".join), st.sampled_from([1, 1, 999]))
+@example(" ".join(SENTENCES[0].format(noun) for noun in NOUNS), 1)
+@example(" ".join(SENTENCES[1].format(noun, "men") for noun in NOUNS), 999)
+def test_any_legal_prompt_is_planned_in_50_ms(text, times):
+    reading = read_prompt((f"{text} " * times)[:MAX_CHARACTERS])
+    assert min(repeat(lambda: plan(reading), number=1, repeat=3, timer=process_time)) < 0.05

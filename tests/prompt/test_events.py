@@ -30,6 +30,7 @@ def told(reading, seconds=None):
         ("He runs, jumps, and then, finally, bows", "runs 0-33, jumps 33-67, bows 67-100"),
         ("A fox runs. After that it digs. Snow falls.", "runs 0-50, digs 50-100, falls"),
         ("A fox jumps after it runs", "jumps 50-100, runs 0-50"),
+        ("She runs after he jumps", "runs 50-100, jumps 0-50"),
         ("After running, a fox jumps", "running 0-50, jumps 50-100"),
         ("A fox runs before slowly turning", "runs 0-50, turning 50-100"),
         ("Before it jumps, the fox runs", "jumps 50-100, runs 0-50"),

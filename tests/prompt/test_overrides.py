@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motion_guidance.prompt.overrides.apply import WORDS_HELP
+from motion_guidance.prompt.overrides.toggle import toggled
 from motion_guidance.prompt.read import read_prompt
 
 TEXT = "A dog runs and a cat runs while a bird flies over waves as the camera pans"
@@ -125,3 +126,42 @@ def test_any_text_gives_targets_or_an_error_about_words(words):
         assert "`words`" in str(error) or "strength" in str(error)
     else:
         assert all(word in reading.words and strength for word, strength in reading.targets)
+
+
+def clicked(text, word, at=-1, **options):
+    reading = read_prompt(text)
+    return toggled(
+        reading, "motion", "", [w for w in reading.words if w.text == word][at], **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("edited", "left"),
+    [
+        ("A hen runs. A dog runs and a cat runs", ["hen", "dog"]),
+        ("A dog sits and a cat runs", []),
+        ("A cat runs and a dog runs", ["dog"]),
+        ("A dog runs", ["dog"]),
+    ],
+)
+def test_a_clicked_word_stays_with_its_subject(edited, left):
+    words = clicked("A dog runs and a cat runs", "runs", optional=False)
+    summary = read_prompt(edited, words=words).summary()
+    assert [noun for noun, verb in summary["pairs"] if verb == "runs"] == left
+
+
+def test_a_click_tells_namesakes_apart_and_heeds_other_draws():
+    assert (
+        clicked("A red car turns and a blue car turns", "turns", optional=False)
+        == "-turns~car~blue"
+    )
+    template = "A dog {runs|sits} and a cat runs"
+    words = clicked("A dog sits and a cat runs", "runs", optional=True, template=template)
+    assert read_prompt("A dog runs and a cat runs", words=words).summary()["pairs"] == [
+        ["dog", "runs"]
+    ]
+
+
+def test_a_removal_of_what_is_gone_is_only_noted():
+    (notice,) = read_prompt("A dog runs", words="-jumps").notices
+    assert "'jumps', which is not in the prompt" in notice

@@ -41,6 +41,17 @@ def kinds(text):
         ("A road winds through the hills", ""),
         ("an otter, slow zoom", "zoom"),
         ("", ""),
+        ("The camera does not pan or zoom.", ""),
+        ("She stands still without walking, talking or turning.", ""),
+        ("Nobody moves, no cars pass, no jump cuts, never a slow zoom", ""),
+        ("He doesn't run or jump, but waves.", "waves"),
+        ("Instead of running, she walks without looking back, waving", "walks waving"),
+        ("A man without a hat runs and never stops laughing", "runs laughing"),
+        ("A woman smiles and waves.", "smiles waves"),
+        ("The man on the left dances.", "dances"),
+        ("A goat hops off a wall, lands softly, and drinks slowly", "hops lands drinks"),
+        ("Mist swirls, evoking mystery and carving depth into the scene", "swirls"),
+        ("A man sings. His voice climbs.", "sings"),
     ],
 )
 def test_motion_words(text, expected):
@@ -175,6 +186,26 @@ def test_time_is_linear(unit):
 
     seconds(200)
     assert seconds(MAX_CHARACTERS) < 30 * seconds(MAX_CHARACTERS // 10) + 0.2
+
+
+def run_elsewhere(folder, setup=""):
+    script = (
+        f"import sys; sys.path[:] = {[str(folder), *sys.path]!r}; {setup}"
+        "from motion_guidance.prompt.read import read_prompt; "
+        "print(read_prompt('A kangaroo boxes').motion_words[0].text)"
+    )
+    return subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, cwd=folder
+    )
+
+
+def test_other_peoples_files_and_packages_do_not_reach_the_lexicon(tmp_path):
+    """A broken spaCy, a stray model in the working directory, and a NumPy without `_core`."""
+    (tmp_path / "spacy.py").write_text("raise ValueError('built for another NumPy')")
+    (tmp_path / "morphmodel_en.pgz").write_text("not a model")
+    old_numpy = "import numpy; sys.modules['numpy._core.multiarray'] = None; "
+    result = run_elsewhere(tmp_path, old_numpy)
+    assert result.stdout.strip() == "boxes", result.stderr
 
 
 def test_importing_loads_no_lexicon():

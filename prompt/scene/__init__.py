@@ -1,0 +1,1 @@
+"""What a prompt says is seen, apart from its labels, its speech and its sound."""
