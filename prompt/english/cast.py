@@ -18,6 +18,8 @@ _IT, _THEY = ("it", "its", "itself"), ("they", "them", "their", "themselves", "b
 _PERSONS = wordset("he she they we i you he's she's they're everyone one both")
 _CROWDS = wordset("people crowd everyone")
 _AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper", "maker", "smith")
+_ANIMAL_ENDINGS = ("bird", "fish", "hound", "horse", "saur", "saurus", "snake", "worm", "beetle")
+_VEHICLE_ENDINGS = ("boat", "plane", "copter", "mobile", "bike", "kart", "truck", "wagon")
 _EVENT_ENDINGS = ("tion", "sion", "ity", "ance", "ence", "flip")
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "other": 1}
 _CONTRASTS = (
@@ -90,11 +92,15 @@ class Thing:
 
     @property
     def is_animate(self) -> bool:
-        return self.is_person or self.lemma in nouns.ANIMALS
+        return self.is_person or self.lemma in nouns.ANIMALS or self.lemma.endswith(_ANIMAL_ENDINGS)
+
+    @property
+    def is_vehicle(self) -> bool:
+        return self.lemma in nouns.VEHICLES or self.lemma.endswith(_VEHICLE_ENDINGS)
 
     @property
     def is_agent(self) -> bool:
-        return self.is_animate or self.lemma in nouns.VEHICLES
+        return self.is_animate or self.is_vehicle
 
     @property
     def is_camera(self) -> bool:
@@ -160,7 +166,7 @@ class Thing:
             takes_part = is_featured or self.verbs or (is_new and not self.is_shown)
             return ("person" if self.is_person else "animal") if takes_part else None
         is_one = bool(phrase.determiner) and not phrase.is_plural
-        if self.lemma in nouns.VEHICLES:
+        if self.is_vehicle:
             return "vehicle" if is_featured or (self.verbs and (is_one or phrase.numeral)) else None
         if self.lemma in OBJECTS:  # Beside a person, a thing that stays put is a prop.
             acts = is_one and (self.travels or (is_new and self.moves and not has_agents))
@@ -171,6 +177,10 @@ class Thing:
             return None
         if self.lives and self.was_subject:
             return "person" if self.noun.text.istitle() and not phrase.determiner else "animal"
+        # What is one of its kind, names no event and goes somewhere is taken to have a body.
+        names_event = "VERB" in lemmas(self.lemma) or self.lemma.endswith(_EVENT_ENDINGS)
+        if is_new and self.was_subject and self.travels and not (names_event or self.is_shown):
+            return "object"
         is_name = self.noun.text.istitle() and not lemmas(self.lemma)
         is_counted = phrase.numeral and self.was_subject and self.moves and not has_agents
         return "object" if is_counted or (self.is_placed and (is_new or is_name)) else None

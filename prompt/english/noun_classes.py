@@ -58,7 +58,13 @@ ANIMALS = wordset("""
     salmon trout carp clownfish seahorse starfish squid shrimp axolotl gecko iguana chameleon cobra
     python serpent salamander t-rex tyrannosaurus raptor velociraptor triceratops phoenix griffin
     pegasus kraken yeti bigfoot kaiju godzilla wasp mosquito grasshopper caterpillar mantis
-    scorpion bug predator
+    scorpion bug predator gibbon macaque marmoset mandrill condor buzzard kestrel osprey starling
+    wren thrush warbler cormorant egret ibis partridge pheasant quail parakeet budgie
+    canary cygnet gosling mallard impala wildebeest warthog tapir okapi ibex caribou ocelot bobcat
+    caracal dingo mongoose marmot chinchilla gerbil anteater aardvark pangolin wallaby wolverine
+    porpoise beluga marlin tuna barracuda piranha manta newt tadpole viper anaconda rodent reptile
+    primate mammal bumblebee honeybee hornet cicada centipede tarantula slug doberman rottweiler
+    mastiff schnauzer mutt
 """)
 VEHICLES = wordset("""
     vehicle car truck bus van taxi jeep suv train tram locomotive bicycle bike motorcycle
@@ -153,7 +159,8 @@ ELEMENTS = wordset("""
     water wave rain snow ice fog mist haze smoke steam dust sand wind breeze air cloud light
     sunlight moonlight sunshine ray beam shadow reflection fire flame spark raindrop snowflake
     droplet particle ripple foam lightning storm traffic foliage leaf petal tree branch
-    waterfall star weather blossom confetti glitter debris ember
+    waterfall star weather blossom confetti glitter debris ember avalanche geyser blizzard torrent
+    flood gust vapor vapour plume firework aurora rainbow surf tide
 """)
 SUBSTANCES = wordset("""
     water rain snow fog mist smoke steam dust sand wind light sunlight moonlight fire lava ink

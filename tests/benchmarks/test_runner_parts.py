@@ -57,7 +57,7 @@ def test_each_shipped_prompt_gives_every_method_something_to_guide(name, subject
     assert [r.text for r in readings if not r.motion_words] == []
     assert [r.text for r in readings if sum(bool(s.verbs) for s in r.subjects) < subjects] == []
     boxed = [r for r in readings if can_have_boxes(Case(r.text, 0))]
-    assert len(boxed) > 90
+    assert len(boxed) > 70  # Water, weather and fire get no box.
     assert all(map(plan, boxed))
     for reading in readings:
         ablated = read_prompt(reading.text, words=other_words(reading.text)).targets
