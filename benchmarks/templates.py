@@ -20,7 +20,11 @@ FOLDER = files("comfyui_workflow_templates_json") / "templates"
 EDITORS_OWN = {"Note", "MarkdownNote", "Reroute", "PrimitiveNode"}
 GUIDED = "guided"
 STEPS = re.compile(r"Motion Amount: .*?\b([1-9]\d* of \d+) steps guided")
-LOAD = "async text => void await app.loadGraphData(JSON.parse(text))"
+# In the open tab, and with no search for the models, which are all missing.
+LOAD = """async text => {
+    const tab = app.extensionManager.workflow.activeWorkflow;
+    await app.loadGraphData(JSON.parse(text), true, false, tab, {skipAssetScans: true});
+}"""
 JOB = "app.graphToPrompt().then(({output}) => output)"
 COMMAND = """async () => {
     const {command, toast} = app.extensionManager;
@@ -28,6 +32,7 @@ COMMAND = """async () => {
     const stop = toast.$onAction(({name, args}) => name === "add" && said.push(args[0]));
     await command.execute("MotionGuidance.AddMotionGuidance");
     stop();
+    toast.removeAll();
     return said.map(({severity, detail}) => [severity, detail]);
 }"""
 

@@ -57,3 +57,11 @@ def page(open_editor):
 
     clear(open_editor)
     return open_editor
+
+
+@pytest.fixture
+def unpainted(open_editor):
+    """Painting the canvas without a GPU costs more than most runs."""
+    open_editor.evaluate("app.canvas.pause_rendering = true")
+    yield open_editor
+    open_editor.evaluate("app.canvas.pause_rendering = false")

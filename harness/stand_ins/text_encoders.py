@@ -2,7 +2,6 @@
 
 import io
 from importlib import import_module
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,17 +10,15 @@ import comfy.sd
 import sentencepiece
 import torch
 from comfy.sd1_clip import SDClipModel
-from huggingface_hub import hf_hub_download
 from torch import Tensor
 
-from ...miniature.text_encoder import REPOSITORY
 from ..random_families import POOLED_WIDTH, TEXT_WIDTH, randomise
 from .models import first_match
 
 VOCABULARY = 4096
 PICTURE_TOKENS = 6
 BYT5_WIDTH = 1472
-# The module in `comfy.text_encoders`, and its tokenizer and encoder. Some take a dtype first.
+# A module in `comfy.text_encoders`, its tokenizer, and the encoder's class or what makes that.
 ENCODERS = {
     "minimax": ("minimax", "MiniMaxH3Tokenizer", "MiniMaxH3TEModel"),
     "gemma": ("lt", "LTXAVGemmaTokenizer", "LTXAVTEModel"),
@@ -57,8 +54,8 @@ class Lookup(torch.nn.Module):
         return embeds, layers, embeds.mean(1)[:, :POOLED_WIDTH]
 
 
-def gemma_vocabulary() -> bytes:
-    """The host ships none, so this one has only Gemma's special ids and byte fallback."""
+def byte_vocabulary() -> bytes:
+    """The host ships none for Gemma or umT5. This has their special ids, and spells by bytes."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(["a dog runs and a cat jumps"] * 20),
@@ -98,16 +95,12 @@ def clip_for(name: str) -> Any:
             hollow = encoder_class(device="meta", dtype=dtype)
         return shrunk(hollow)
 
-    vocabularies = {
-        "WanT5Tokenizer": lambda: Path(hf_hub_download(REPOSITORY, "spiece.model")).read_bytes(),
-        "LTXAVGemmaTokenizer": gemma_vocabulary,
-    }
     return comfy.sd.CLIP(
         SimpleNamespace(
             params={},
             clip=build,
             tokenizer=getattr(import_module(f"comfy.text_encoders.{module}"), tokenizer),
         ),
-        tokenizer_data={"spiece_model": vocabularies.get(tokenizer, bytes)()},
+        tokenizer_data={"spiece_model": byte_vocabulary()},
         model_options={"dtype": torch.float32},
     )

@@ -30,8 +30,8 @@ const NOTHING_FIRST = {
     "Sampler AR Video reads the prompt once and keeps it for all frames, so no step can be guided. " +
     "Use a model that samples the whole clip at once.",
   retouch:
-    "The sampler starts from an existing clip with `denoise` below 1, where the motion is " +
-    "already settled. Guide the graph that makes the clip.",
+    "The sampler starts from an existing clip and keeps much of it, so its motion is already " +
+    "settled. Guide the graph that makes the clip, or set `denoise` to 1.",
   still: "This graph samples no video, so there is no motion to guide.",
 };
 

@@ -65,18 +65,19 @@ function makesStill(origin) {
   return batch < FEWEST_FRAMES_IN_A_BATCH || origin.node.type === "LoadImage";
 }
 
-function denoiseOf(sampler) {
+function keepsItsStart(sampler) {
   const scheduler = sourceOf(sampler, "sigmas");
-  return valuesOf(scheduler?.slot >= 0 ? scheduler : sampler, "denoise").denoise;
+  const { denoise } = valuesOf(scheduler?.slot >= 0 ? scheduler : sampler, "denoise");
+  return denoise < 1 || sourceOf(sampler, "noise")?.node.type === "DisableNoise";
 }
 
 /** "first", or why a sampler has no say in the motion: "later", "still", "retouch", "causal". */
 function roleOf(sampler) {
   if (sourceOf(sampler, "sampler")?.node.type === "SamplerARVideo") return "causal";
   const origin = originOf(sampler);
-  if (origin.node !== sampler.node && isSampler(origin)) return "later";
+  if (origin !== sampler && isSampler(origin)) return "later";
   if (makesStill(origin)) return "still";
-  return !makesClip(origin) && denoiseOf(sampler) < 1 ? "retouch" : "first";
+  return !makesClip(origin) && keepsItsStart(sampler) ? "retouch" : "first";
 }
 
 /** Each sampler's `role`, and the `steerer` that holds its model and prompt. */

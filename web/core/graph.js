@@ -102,6 +102,13 @@ function along(link, graph, hosts) {
     return along(inner, node.subgraph, [...hosts, node]);
   }
   if (node.type === "PrimitiveNode") return { node, hosts, widget: node.widgets?.[0] };
+  // A Get node may take its value from a Set node in a graph around this one.
+  const far = node.resolveVirtualOutput?.(slot);
+  if (far) {
+    const outer = far.node.graph;
+    const depth = hosts.findIndex((host) => host.graph === outer);
+    return along(outer.getLink(far.node.outputs[far.slot].links[0]), outer, hosts.slice(0, depth));
+  }
   if (node.isVirtualNode) return along(node.getInputLink(slot), graph, hosts);
   return PRIMITIVE.test(node.type) ? sourceOf({ node, hosts }, "value") : { node, hosts, slot };
 }

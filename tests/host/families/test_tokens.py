@@ -1,13 +1,11 @@
 """The host's real tokenizers, templates and crops, around networks that return each token's id."""
 
-import io
 from dataclasses import replace
 from functools import cache
 from itertools import chain
 from types import SimpleNamespace
 
 import pytest
-import sentencepiece
 import torch
 from comfy import sd1_clip, sdxl_clip
 from comfy.text_encoders import cosmos, genmo, lt
@@ -19,6 +17,7 @@ from tokenizers import Tokenizer, decoders, models, normalizers
 from motion_guidance.guidance.perturbation import draw_noise
 from motion_guidance.harness.random_families import TEXT_WIDTH
 from motion_guidance.harness.small_wan_files import is_old_host
+from motion_guidance.harness.stand_ins.text_encoders import byte_vocabulary
 from motion_guidance.host.methods.motion_cfg import perturbed_conditioning
 from motion_guidance.host.text.encoded_prompt import fingerprint_of
 from motion_guidance.host.text.encoding import encode
@@ -51,22 +50,7 @@ if not is_old_host():
 
 
 def gemma_vocabulary():
-    """The host ships none, so this one has only Gemma's special ids and byte fallback."""
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(["a dog runs and a cat jumps"] * 20),
-        model_writer=model,
-        vocab_size=300,
-        hard_vocab_limit=False,
-        byte_fallback=True,
-        pad_id=0,
-        eos_id=1,
-        bos_id=2,
-        unk_id=3,
-        bos_piece="<bos>",
-        minloglevel=2,
-    )
-    return {"spiece_model": model.getvalue()}
+    return {"spiece_model": byte_vocabulary()}
 
 
 def gemma4_vocabulary():
