@@ -105,8 +105,9 @@ def layout_of(case: Case) -> str:
 
 def put_case(graph: Graph, case: Case, schemas: Schemas) -> None:
     """The words and boxes that the workflow holds were meant for its own prompt."""
+    settings = workflow.take_out_words(graph)
     for id in workflow.encoders(graph, "positive"):
-        inputs = graph[id]["inputs"] | {"text": case.prompt, "words": ""}
+        inputs = settings | graph[id]["inputs"] | {"text": case.prompt, "words": ""}
         add(graph, id, EXTRACT, schemas, **inputs)
     for node in graph.values():
         node["inputs"].update({name: case.seed for name in SEEDS if name in node["inputs"]})

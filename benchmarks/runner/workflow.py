@@ -15,7 +15,9 @@ Wire = list[Any]
 
 EXTRACT = "MotionGuidance_MotionTokenExtract"
 GUIDER = "MotionGuidance_MotionCFGGuider"
+WORDS = "MotionGuidance_MotionWords"
 MODEL_PATCHES = {
+    "MotionGuidance_MotionAmount",
     "MotionGuidance_MotionCFG",
     "MotionGuidance_SyntaxAttentionGuidance",
     "MotionGuidance_Baseline",
@@ -117,6 +119,15 @@ def remove_guidance(graph: Graph) -> None:
                 graph[id] = {"class_type": "CFGGuider", "inputs": stock}
             else:
                 del graph[id]
+
+
+def take_out_words(graph: Graph) -> dict[str, Any]:
+    """Removes Motion Words, and gives the settings that it had."""
+    settings = {}
+    for id in [id for id, node in graph.items() if node["class_type"] == WORDS]:
+        settings = graph.pop(id)["inputs"]
+        rewire(graph, [id, 0], settings.pop("clip"))
+    return settings
 
 
 def set_input(graph: Graph, ids: Iterable[str], name: str, text: str, schemas: Schemas) -> bool:

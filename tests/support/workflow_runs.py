@@ -1,31 +1,38 @@
 """The shipped workflows, and what a small run of each must give."""
 
+import json
 import re
 
 import av
+import pytest
 
-from support.small_models import ROOT, SIZES, WORKFLOWS, read
+from motion_guidance.harness.server import JobFailed
+from support.small_models import ROOT, WORKFLOWS, read
 
 PACK = "ComfyUI-Motion-Guidance"
+AMOUNT, BOXES = "Motion Amount", "Syntax Attention Guidance"
 # What each workflow is there to show: the words that each method must report.
 GUIDED = {
-    "wan21_quick_start": {"MotionCFG": "gallops, kicks, crash"},
-    "wan21_six_nodes": {
-        "MotionCFG": "runs, rises",
-        "Syntax Attention Guidance": "dog, runs, kite, rises",
-    },
-    "wan21_same_seed_ab": {"MotionCFG": "leaps, runs, sprays"},
-    "wan21_boxes": {"Syntax Attention Guidance": "dog, runs, cat, sits, bird, flies"},
+    "wan21_quick_start": {AMOUNT: "gallops kicks crash"},
+    "wan21_six_nodes": {"MotionCFG": "runs rises", BOXES: "dog runs kite rises"},
+    "wan21_same_seed_ab": {AMOUNT: "leaps runs sprays"},
+    "wan21_boxes": {BOXES: "dog runs cat sits bird flies"},
     "wan21_counting": {"MotionCFG": "Four"},
-    "wan22_text_to_video": {"MotionCFG": "speeds, jumps, lands, scatter"},
-    "wan22_image_to_video_4_steps": {"MotionCFG": "waves, spins, jumps, swirls, drift"},
-    "cogvideox15_text_to_video": {"MotionCFG": "flaps, rises, drips, sway"},
-    "hunyuan_video15_text_to_video": {"MotionCFG": "spins, leaps, swirls"},
-    "ltx_video_text_to_video": {"MotionCFG": "rides, swerves, splashes"},
+    "wan21_actions_in_order": {AMOUNT: "runs jumps", BOXES: "dog runs jumps sits"},
+    "wan22_text_to_video": {AMOUNT: "speeds jumps lands scatter"},
+    "wan22_image_to_video_4_steps": {AMOUNT: "waves spins jumps swirls drift"},
+    "wan22_motion_sweep": {AMOUNT: "waves spins jumps swirls drift"},
+    "wan22_drag_a_subject": {BOXES: "girl walks"},
+    "cogvideox15_text_to_video": {"MotionCFG": "flaps rises drips sway"},
+    "hunyuan_video15_text_to_video": {AMOUNT: "spins leaps swirls"},
+    "ltx_video_text_to_video": {AMOUNT: "rides swerves splashes"},
+    "ltx23_image_to_video": {AMOUNT: "skips waves swirls drift"},
+    "minimax_h3_image_to_video": {AMOUNT: "skips waves drift"},
 }
 NAMES = sorted(path.stem for path in WORKFLOWS.glob("*.json"))
-WAN = [name for name in NAMES if name.startswith("wan")]
-SIDE_BY_SIDE, COGVIDEOX = "wan21_same_seed_ab", "cogvideox15_text_to_video"
+RELEASED = ROOT / "tests/workflows/released"
+SIDE_BY_SIDE, SWEEP = "wan21_same_seed_ab", "wan22_motion_sweep"
+A_MISSING_FILE = r"\w+: '[^']+\.safetensors' not in |image - Invalid image file"
 
 
 def editor_file(name):
@@ -52,19 +59,11 @@ def saved_frames(server, outputs):
         return [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
 
 
-def check_guided_video(name, server, run):
-    before = len(server.log())
-    frames = saved_frames(server, run())
-    log = server.log()[before:]
-
-    padding = 4 if name == COGVIDEOX else 0
-    assert len(frames) == SIZES["length"] - padding
-    height, width, _ = frames[0].shape
-    if name == SIDE_BY_SIDE:
-        assert width >= 2 * SIZES["width"]
-    else:
-        assert (height, width) == (SIZES["height"], SIZES["width"])
-    assert frames[-1].std() > 1, "a flat frame, as NaN gives"
-    assert "lora key not loaded" not in log
-    for method, words in GUIDED[name].items():
-        assert re.search(rf"{method}: .*\b[1-9]\d* of \d+ steps guided.*: {words}\b", log), log
+def problems_beside_missing_files(server, job):
+    """What the server says of a job whose models it does not have."""
+    with pytest.raises(JobFailed) as refusal:
+        server.queue(job)
+    nodes = json.loads(str(refusal.value))["node_errors"].values()
+    errors = [error["details"] for node in nodes for error in node["errors"]]
+    assert errors
+    return [error for error in errors if not re.match(A_MISSING_FILE, error)]

@@ -7,34 +7,22 @@ import torch
 from playwright.sync_api import expect
 from safetensors.torch import load_file
 
+from support.canvas_edges import EDGES, overlap
 from support.editor_actions import job, run, settle
-from support.small_models import inputs_of, put_files, shrunk
+from support.small_models import inputs_of, put_files, read, shrunk
 from support.workflow_runs import (
     NAMES,
     PACK,
+    RELEASED,
     SIDE_BY_SIDE,
-    WAN,
     api_file,
-    check_guided_video,
     editor_file,
+    problems_beside_missing_files,
 )
 
 pytestmark = pytest.mark.new_host("Create Video has fewer widgets than the saved graphs")
 in_one_renderer = pytest.mark.parametrize("open_editor", ["classic"], indirect=True)
 
-# [left, top, right, bottom] on the canvas. The Vue renderer's nodes grow to fit their content.
-EDGES = """() => {
-    const edges = (x, y, width, height) => [x, y, x + width, y + height];
-    const title = LiteGraph.NODE_TITLE_HEIGHT;
-    return {
-        groups: app.graph.groups.map(group => edges(...group.pos, ...group.size)),
-        nodes: app.graph.nodes.map(({id, type, pos: [x, y], size: [width, height]}) => {
-            const drawn = document.querySelector(`.lg-node[data-node-id="${id}"]`);
-            const size = drawn ? [drawn.offsetWidth, drawn.offsetHeight] : [width, height + title];
-            return [type, edges(x, y - title, ...size)];
-        }),
-    };
-}"""
 MAKE_LIKE = """graph => {
     for (const [id, {class_type, inputs}] of Object.entries(graph)) {
         const node = app.graph.getNodeById(id);
@@ -65,17 +53,15 @@ BYPASS = """async kind => {
     await app.extensionManager.command.execute("Comfy.Canvas.ToggleSelectedNodes.Bypass");
     app.canvas.deselectAll();
 }"""
+OPENS_WITH_TEXT = """async workflow => {
+    await app.loadGraphData(workflow, true, true, null, {openSource: "template"});
+    await new Promise(requestAnimationFrame);
+    app.canvas.ds.computeVisibleArea();
+    return !app.canvas.low_quality;
+}"""
 THUMBNAIL_WIDTH = 400
 # Out of sight, where nodes cost nothing to paint.
 AWAY = {"ds": {"scale": 1, "offset": [5000, 5000]}}
-
-
-@pytest.fixture
-def unpainted(open_editor):
-    """Painting a run's progress without a GPU costs more than the run."""
-    open_editor.evaluate("app.canvas.pause_rendering = true")
-    yield open_editor
-    open_editor.evaluate("app.canvas.pause_rendering = false")
 
 
 def load(page, workflow):
@@ -95,8 +81,8 @@ def latents(server, outputs):
     return [load_file(path)["latent_tensor"] for path in paths]
 
 
-def overlap(a, b):
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def extent(workflow, side):
+    return max(node["pos"][side] + node["size"][side] for node in workflow["nodes"])
 
 
 def inside(a, b):
@@ -138,6 +124,22 @@ def test_it_opens_tidy_and_equals_its_twin(name, unpainted):
 
 
 @in_one_renderer
+def test_the_largest_templates_open_near_enough_to_be_read(unpainted):
+    def largest(side):
+        return max(NAMES, key=lambda name: extent(editor_file(name), side))
+
+    page, usual = unpainted, unpainted.viewport_size
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    try:
+        page.wait_for_function("app.canvas.canvas.width > 1800")
+        for name in {largest(0), largest(1)}:
+            assert page.evaluate(OPENS_WITH_TEXT, editor_file(name)), name
+        assert not page.evaluate(OPENS_WITH_TEXT, read(RELEASED / "wan21_six_nodes.json"))
+    finally:
+        page.set_viewport_size(usual)
+
+
+@in_one_renderer
 def test_the_template_browser_leads_to_the_downloads(unpainted):
     page, name = unpainted, "hunyuan_video15_text_to_video"
     page.evaluate("void app.extensionManager.command.execute('Comfy.BrowseTemplates')")
@@ -157,10 +159,18 @@ def test_the_template_browser_leads_to_the_downloads(unpainted):
 
 
 @in_one_renderer
-@pytest.mark.parametrize("name", WAN)
-def test_it_runs_to_a_guided_video(name, unpainted, server):
-    load_small(unpainted, server, name, shrunk(api_file(name)))
-    check_guided_video(name, server, lambda: run(unpainted, server))
+@pytest.mark.parametrize("name", ["every_node", "wan21_six_nodes"])
+def test_a_workflow_of_the_first_release_opens_whole(name, unpainted, server):
+    """That release exported both files of each. every_node sets each widget off its default."""
+    load(unpainted, read(RELEASED / f"{name}.json") | {"extra": AWAY})
+    opened, saved = job(unpainted), read(RELEASED / "api" / f"{name}.json")
+
+    assert opened.keys() == saved.keys()
+    for key, node in saved.items():
+        assert opened[key]["class_type"] == node["class_type"]
+        assert {name: opened[key]["inputs"].get(name) for name in node["inputs"]} == node["inputs"]
+    assert not problems_beside_missing_files(server, opened)
+    assert not problems_beside_missing_files(server, saved)
 
 
 @in_one_renderer
@@ -178,7 +188,7 @@ def test_bypassing_both_methods_gives_the_stock_latent(unpainted, server):
 
 
 @in_one_renderer
-def test_bypassing_motion_cfg_makes_both_sides_the_same(unpainted, server):
+def test_bypassing_motion_amount_makes_both_sides_the_same(unpainted, server):
     page, graph = unpainted, shrunk(api_file(SIDE_BY_SIDE))
     for sampler in inputs_of(graph, "KSampler"):
         sampler["steps"] = 3
@@ -186,5 +196,5 @@ def test_bypassing_motion_cfg_makes_both_sides_the_same(unpainted, server):
     page.evaluate(SAVE_LATENTS)
 
     assert not torch.equal(*latents(server, run(page, server)))
-    page.evaluate(BYPASS, "MotionGuidance_MotionCFG")
+    page.evaluate(BYPASS, "MotionGuidance_MotionAmount")
     assert torch.equal(*latents(server, run(page, server)))

@@ -10,29 +10,28 @@ import requests
 import torch
 from safetensors.torch import load_file
 
-from motion_guidance.harness.server import JobFailed, serve
-from motion_guidance.harness.small_wan_files import is_old_host
-from support.small_family_files import put_cogvideox, put_hunyuan, put_ltx, weights_of
+from motion_guidance.harness.random_families import random_model
+from motion_guidance.harness.stand_ins import jobs
 from support.small_models import ROOT, SIZES, WORKFLOWS, inputs_of, put_files, save, shrunk
 from support.workflow_runs import (
-    COGVIDEOX,
     GUIDED,
     NAMES,
     PACK,
-    WAN,
+    SIDE_BY_SIDE,
+    SWEEP,
     api_file,
-    check_guided_video,
     documented_script,
     editor_file,
+    problems_beside_missing_files,
     saved_frames,
 )
 
 PREFIX = "MotionGuidance_"
-LTX = "ltx_video_text_to_video"
+COGVIDEOX = "cogvideox15_text_to_video"
+LTX_23, H3 = "ltx23_image_to_video", "minimax_h3_image_to_video"
 NOT_DEFAULT = {
     "wan21_counting": {"target": "count", "tau": 0.2, "noise_strength": 0.5},
     COGVIDEOX: {"preset": "cogvideox"},
-    LTX: {"cfg": 3},
 }
 # Nobody publishes this one in a form that ComfyUI reads.
 CONVERTED = "cogvideox1.5_5b_t2v.safetensors"
@@ -50,17 +49,25 @@ PUBLISHED_NAMES = {
     "time_embedding_linear_1": "time_embedding.linear_1",
     "time_embedding_linear_2": "time_embedding.linear_2",
 }
-A_MISSING_FILE = r"\w+: '[^']+\.safetensors' not in |image - Invalid image file"
+# By the input that names the file.
 FOLDERS = {
-    "UNETLoader": "diffusion_models",
-    "CheckpointLoaderSimple": "checkpoints",
-    "CLIPLoader": "text_encoders",
-    "DualCLIPLoader": "text_encoders",
-    "VAELoader": "vae",
-    "LoraLoaderModelOnly": "loras",
+    "unet_name": "diffusion_models",
+    "ckpt_name": "checkpoints",
+    "clip_name": "text_encoders",
+    "text_encoder": "text_encoders",
+    "vae_name": "vae",
+    "lora_name": "loras",
+    "model_name": "latent_upscale_models",
 }
-needs_cogvideox = pytest.mark.new_host("there is no CogVideoX")
+needs_new_host = pytest.mark.new_host("this family is missing")
 each_workflow = pytest.mark.parametrize("name", NAMES)
+each_loadable_workflow = pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[needs_new_host] * (name in (COGVIDEOX, LTX_23, H3)))
+        for name in NAMES
+    ],
+)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +95,7 @@ def test_our_nodes_keep_their_defaults(name, schemas):
         for node in api_file(name).values()
         if node["class_type"].startswith(PREFIX)
         for widget, default in defaults(schemas[node["class_type"]])
-        if widget in node["inputs"].keys() - {"text", "layout", "length"}
+        if widget in node["inputs"].keys() - {"text", "layout", *SIZES}
         and not isinstance(node["inputs"][widget], list)
         and node["inputs"][widget] != default
     }
@@ -97,73 +104,71 @@ def test_our_nodes_keep_their_defaults(name, schemas):
 
 @each_workflow
 def test_every_model_file_has_its_download_link(name):
-    count = 0
+    count, job = 0, api_file(name)
     for node in editor_file(name)["nodes"]:
-        files = [
-            value
-            for value in node.get("widgets_values", [])
+        files = {
+            value: FOLDERS[widget.rstrip("12")]
+            for widget, value in job.get(str(node["id"]), {}).get("inputs", {}).items()
             if str(value).endswith(".safetensors") and value != CONVERTED
-        ]
+        }
         models = node["properties"].get("models", [])
-        assert [model["name"] for model in models] == files
+        assert {model["name"]: model["directory"] for model in models} == files
         for model in models:
             assert model["url"].startswith("https://huggingface.co/")
             assert model["url"].endswith(f"/{model['name']}")
-            assert model["directory"] == FOLDERS[node["type"]]
         count += len(files)
     assert count >= 2
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[needs_cogvideox] * (name == COGVIDEOX)) for name in NAMES]
-)
+@each_workflow
+def test_box_prior_has_the_clips_size(name):
+    nodes = [node["inputs"] for node in api_file(name).values() if "length" in node["inputs"]]
+    assert len({tuple(inputs[side] for side in SIZES) for inputs in nodes}) == 1
+
+
+@pytest.mark.parametrize("name", ["wan21_counting", "wan21_six_nodes"])
+def test_the_papers_tau_has_a_shift_at_which_it_covers_enough_noise(name):
+    (sampling,) = inputs_of(api_file(name), "ModelSamplingSD3")
+    assert 3 <= sampling["shift"] <= 5
+
+
+@each_loadable_workflow
 def test_the_server_finds_nothing_wrong_but_missing_files(name, server):
-    """The small runs swap the text encoder's loader, so this checks the graph as it is shipped."""
-    with pytest.raises(JobFailed) as refusal:
-        server.queue(api_file(name))
-    nodes = json.loads(str(refusal.value))["node_errors"].values()
-    errors = [error["details"] for node in nodes for error in node["errors"]]
-    assert errors
-    assert not [error for error in errors if not re.match(A_MISSING_FILE, error)]
+    """The small runs swap loaders, so this checks the graph as it is shipped."""
+    assert not problems_beside_missing_files(server, api_file(name))
 
 
-@pytest.mark.skipif(not is_old_host(), reason="test_editor_workflows.py runs these from the editor")
-@pytest.mark.parametrize("name", WAN)
-def test_a_wan_twin_runs_to_a_guided_video(name, server):
-    graph = shrunk(api_file(name))
-    put_files(graph, server.folder)
-    check_guided_video(name, server, lambda: server.run(graph))
+@each_loadable_workflow
+def test_it_runs_to_a_guided_video(name, server, schemas):
+    """Wan's models are small files for the host's own loaders, and the others are stand-ins."""
+    if name.startswith("wan"):
+        job, sizes = shrunk(api_file(name)), SIZES
+        put_files(job, server.folder)
+    else:
+        job, sizes = jobs.small_job(api_file(name), schemas), jobs.SIZES
+    before = len(server.log())
+    frames = saved_frames(server, server.run(job))
+    log = server.log()[before:]
+
+    # CogVideoX drops its padding frame, and H3 rounds a length up.
+    assert len(frames) == sizes["length"] + {COGVIDEOX: -4, H3: 8}.get(name, 0)
+    height, width, _ = frames[0].shape
+    if name in (SIDE_BY_SIDE, SWEEP):
+        assert width >= 2 * sizes["width"]
+    else:
+        scale = 2 if name == LTX_23 else 1
+        assert (height, width) == (scale * sizes["height"], scale * sizes["width"])
+    assert frames[-1].std() > 1, "a flat frame, as NaN gives"
+    assert "lora key not loaded" not in log
+    for method, words in GUIDED[name].items():
+        reports = re.findall(rf"{method}: .*\b[1-9]\d* of \d+ steps guided.*", log)
+        assert len(reports) >= (3 if name == SWEEP else 1), log
+        assert set(words.split()) <= set(re.findall(r"\w+", reports[0]))
 
 
-@pytest.mark.parametrize(
-    ("name", "put"),
-    [
-        pytest.param(COGVIDEOX, put_cogvideox, marks=needs_cogvideox),
-        ("hunyuan_video15_text_to_video", put_hunyuan),
-    ],
-)
-def test_another_family_runs_to_a_guided_video(name, put, server):
-    graph = api_file(name)
-    for node in graph.values():
-        node["class_type"] = node["class_type"].replace("DualCLIPLoader", "CLIPLoader")
-    put(graph, server.folder / "models")
-    check_guided_video(name, server, lambda: server.run(shrunk(graph)))
-
-
-def test_ltx_video_runs_to_a_guided_video(tmp_path):
-    graph = shrunk(api_file(LTX))
-    (encoder,) = [node for node in graph.values() if node["class_type"] == "Miniature_TextEncoder"]
-    encoder["class_type"] = "MaskingTextEncoder"
-    paths = tmp_path / "paths.yaml"
-    paths.write_text(json.dumps({"tests": {"custom_nodes": str(ROOT / "tests/custom_nodes")}}))
-    with serve("--extra-model-paths-config", str(paths)) as server:
-        put_ltx(graph, server.folder / "models")
-        check_guided_video(LTX, server, lambda: server.run(graph))
-
-
-@needs_cogvideox
+@needs_new_host
 def test_the_documented_script_converts_cogvideox(tmp_path):
-    weights = weights_of("CogVideoX 1.5")
+    weights = random_model("CogVideoX 1.5").model.diffusion_model.state_dict()
     published = [
         (".".join(PUBLISHED_NAMES.get(part, part) for part in name.split(".")), tensor)
         for name, tensor in weights.items()
@@ -186,12 +191,12 @@ def test_the_documented_script_queues_each_prompt(server, tmp_path):
     prompts = {"leaps": "A fox leaps", "race": "Two boats race"}
 
     command = [sys.executable, "-c", script, server.url, "graph.json", *prompts.values()]
-    jobs = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    before = len(server.log())
+    queued = subprocess.check_output(command, cwd=tmp_path, text=True).split()
 
-    for job, verb in zip(jobs, prompts, strict=True):
-        outputs = server.wait(job)
-        assert verb in json.dumps(outputs)
-        assert len(saved_frames(server, outputs)) == SIZES["length"]
+    for job, verb in zip(queued, prompts, strict=True):
+        assert len(saved_frames(server, server.wait(job))) == SIZES["length"]
+        assert re.search(rf"Motion Amount: .*\b{verb}\b", server.log()[before:])
 
 
 def test_every_node_has_a_help_page_where_the_editor_looks(server, schemas):
