@@ -23,14 +23,14 @@ COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 _setup_privateuseone_for_python_backend(NAME)
 DEVICE = torch.device(NAME, 0)
 # Torch's checkpoints ask for this.
-torch.get_device_module(DEVICE).get_amp_supported_dtype = lambda: [torch.float16, torch.bfloat16]
+getattr(torch, NAME).get_amp_supported_dtype = lambda: [torch.float16, torch.bfloat16]
 
 
 class Simulated(Tensor):
     """A tensor that says it is on the device, and keeps its values on the CPU."""
 
     values_on_cpu: Tensor
-    __torch_function__ = torch._C._disabled_torch_function_impl
+    __torch_function__: Any = torch._C._disabled_torch_function_impl
 
     @staticmethod
     def __new__(cls: Any, values: Tensor) -> Any:
