@@ -10,9 +10,10 @@ from typing import Any
 
 import comfy.ops
 import torch
-from comfy.samplers import sampling_function
+from comfy.samplers import calc_cond_batch, sampling_function
 from torch import Tensor
 
+from ..guidance.projection import project
 from ..harness.random_wan import load, random_wan, random_weights
 from ..harness.sampling import shifted
 from ..host.attention.bias import AttentionBias
@@ -20,9 +21,7 @@ from ..host.attention.map_pass import MapPass
 from ..host.families import family_of
 from ..host.gradient.memory import backward_bytes
 from ..host.methods.box_guidance import BoxGuidance, prompts_of
-from ..host.methods.motion_cfg import projected
-from ..host.sampling.contrast import Contrast
-from ..host.sampling.run import PRE_CFG, Options, SamplerRun
+from ..host.sampling.run import Options, SamplerRun
 from ..host.scoped import replaced
 from .full_size import FAMILIES, META, in_full_size_run
 from .guided_scene import LAYOUT, in_sampler, random_prompt
@@ -84,15 +83,8 @@ class Passes:
             work()
         return meter
 
-    def step(
-        self, biased: bool, cfg: float = 5.0, batched: bool = True, projects: bool = False
-    ) -> Meter:
-        """With `projects`, the negative stands in for the perturbed prompt, which is as large."""
-
+    def step(self, biased: bool, cfg: float = 5.0, batched: bool = True) -> Meter:
         def predict(x: Tensor, timestep: Tensor, options: Options) -> Tensor:
-            if projects:
-                contrast = Contrast(self.run, [], cfg, partial(projected, self.run.positive[0]))
-                options = {**options, PRE_CFG: [contrast.refined_branches]}
             conds = (self.run.guider.conds[name] for name in ("negative", "positive"))
             return sampling_function(self.model.model, x, timestep, *conds, cfg, options)
 
@@ -101,6 +93,16 @@ class Passes:
         bias = AttentionBias(self.family, prompts, GRADIENT.strength)
         evaluate = partial(bias.predict, predict) if biased else predict
         return self.measured(lambda: evaluate(*self.at), batched)
+
+    def projected_step(self) -> Meter:
+        """The negative stands in for the perturbed prompt, which is as large."""
+        conds = [self.run.guider.conds[name] for name in ("positive", "negative")]
+
+        def predict() -> Tensor:
+            positive, perturbed = calc_cond_batch(self.model.model, conds, *self.at)
+            return project(positive - perturbed, positive)
+
+        return self.measured(predict)
 
     def iteration(
         self, settings: BoxGuidance, kind: type[MapPass] = MapPass, off_device: bool = False
@@ -154,7 +156,7 @@ def report(name: str, model: Any, plans: dict[int, tuple[int, int, int]], run: S
     for label, meter in {
         "stock": stock,
         "stock, branches in turn": passes.step(False, batched=False),
-        "MotionCFG, projected": passes.step(False, projects=True),
+        "MotionCFG, projected": passes.projected_step(),
         "bias": bias,
         "bias, branches in turn": passes.step(True, batched=False),
         "gradient": ours,

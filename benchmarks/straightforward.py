@@ -7,14 +7,13 @@ pass. It needs a Wan with plain weights that were loaded outside inference mode.
 from contextlib import ExitStack
 from typing import Any
 
-import comfy.model_management
 import torch
 from comfy.samplers import calc_cond_batch
 from einops import rearrange
 from torch import Tensor
 
 from ..host.attention.map_pass import Loss, MapPass
-from ..host.scoped import replaced
+from ..host.compat import host
 
 
 class StraightforwardPass(MapPass):
@@ -39,7 +38,7 @@ class StraightforwardPass(MapPass):
         self, x: Tensor, timestep: Tensor, options: dict[str, Any], loss_of: Loss
     ) -> tuple[Tensor, Tensor]:
         with (
-            replaced(comfy.model_management, in_training=True),
+            host.replacing("in_training", True),
             torch.inference_mode(False),
             torch.enable_grad(),
         ):

@@ -6,6 +6,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
+from ..host.compat import naming_host_changes
 from ..host.requirements import require_packages
 
 
@@ -27,7 +28,8 @@ def checked(node: type[io.ComfyNode]) -> type[io.ComfyNode]:
         for name, value in inputs.items():
             require_finite(name, value)
         try:
-            return node.execute.__func__(cls, *args, **inputs)
+            with naming_host_changes():
+                return node.execute.__func__(cls, *args, **inputs)
         except ImportError:
             require_packages()
             raise

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
-from comfy.patcher_extension import WrappersMP
-from comfy_api.torch_helpers.torch_compile import COMPILE_KEY
 from torch import Tensor
 
 from ...guidance.bias import bias_factors
 from ...guidance.events import action_factors
 from ...guidance.key_bias import KeyBias, masked_in_chunks
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..families.family import Family, length_of
 from ..sampling.conds import perturbed_uuid
 from ..sampling.context_windows import ContextWindows
@@ -112,8 +111,8 @@ class AttentionBias:
     ) -> Tensor:
         options = with_wrapper(options, self.family.wrapper, self.around_network)
         # A compiled graph would not notice the bias come and go.
-        options["transformer_options"]["wrappers"].get(WrappersMP.APPLY_MODEL, {}).pop(
-            COMPILE_KEY, None
+        options["transformer_options"]["wrappers"].get(host.APPLY_MODEL, {}).pop(
+            host.COMPILE_KEY, None
         )
         self.clips, self.blocks_biased = len(x), 0
         prediction = executor(x, timestep, options, *rest)

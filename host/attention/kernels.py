@@ -6,13 +6,12 @@ On Apple and many AMD cards the host avoids PyTorch's attention, which would hol
 from collections.abc import Callable
 from typing import Any
 
-import comfy.model_management
 import torch
-from comfy.ldm.modules import attention as host_attention
 from torch import Tensor
 
 from ...guidance.chunked_attention import chunked_attention
 from ...guidance.key_bias import by_head
+from ..compat import host
 from ..gradient.differentiable import as_one_operation, holds_traced
 
 Backend = Callable[..., Tensor]
@@ -23,7 +22,7 @@ MASK_KERNELS = (*UNFUSED, "attention_xformers")
 
 def is_fused(backend: Backend) -> bool:
     """Whether a host that chose `backend` trusts PyTorch's attention on this device."""
-    return backend.__name__ not in UNFUSED and comfy.model_management.pytorch_attention_enabled()
+    return backend.__name__ not in UNFUSED and host.pytorch_attention_enabled()
 
 
 def preferred_by(layer: torch.nn.Module) -> Callable[..., Tensor] | None:
@@ -44,8 +43,8 @@ def with_masks(backend: Backend) -> Backend:
     if takes_masks(backend):
         return backend
     if is_fused(backend):
-        return host_attention.attention_pytorch
-    return host_attention.attention_sub_quad
+        return host.attention_pytorch
+    return host.attention_sub_quad
 
 
 def with_backward(
@@ -61,7 +60,7 @@ def with_backward(
 ) -> Tensor:
     """An override of the host's attention whose backward pass is not tokens x tokens."""
     if is_fused(backend) or not holds_traced((q, k, v)):
-        kernel = host_attention.attention_pytorch if is_fused(backend) else with_masks(backend)
+        kernel = host.attention_pytorch if is_fused(backend) else with_masks(backend)
         layout = {"skip_reshape": skip_reshape, "skip_output_reshape": skip_output_reshape}
         return kernel(q, k, v, heads, mask=mask, **layout, **more)
     if not skip_reshape:

@@ -6,12 +6,11 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
-from comfy.ldm.modules import attention as host_attention
 from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from ...guidance.key_bias import logits
-from ..scoped import replaced
+from ..compat import host
 
 # Torch's fused kernels return it second. Some must be asked to, by their fifth argument.
 ALWAYS = ("_scaled_dot_product_flash_attention", "_scaled_dot_product_flash_attention_for_cpu")
@@ -60,9 +59,9 @@ def listening() -> Iterator[list[Tensor]]:
     heard: list[Tensor] = []
     with ExitStack() as stack:
         for name, flag in LIBRARIES.items():
-            kernel = getattr(host_attention, name, None)
+            kernel = getattr(host, name)
             if kernel and flag in inspect.signature(kernel).parameters:
-                stack.enter_context(replaced(host_attention, **{name: asking(kernel, flag, heard)}))
+                stack.enter_context(host.replacing(name, asking(kernel, flag, heard)))
         stack.enter_context(Listener(heard))
         yield heard
 

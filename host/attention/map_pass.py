@@ -1,19 +1,17 @@
 """A forward pass on one positive cond that stops as soon as it has the attention maps."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import comfy.model_management
 import torch
-from comfy.samplers import calc_cond_batch
 from torch import Tensor
 
 from ...guidance.joint_attention import among_keys, joint_word_attention
 from ...guidance.maps import word_attention
+from ..compat import host
 from ..families.family import Block, Family
 from ..gradient.differentiable import (
     as_one_operation,
@@ -43,17 +41,12 @@ class MapsComplete(Exception):
 @contextmanager
 def stopping_early() -> Iterator[None]:
     """Around a forward pass that ends in `MapsComplete`."""
-    prefetch = sys.modules.get("comfy.model_prefetch")
-    with ExitStack() as stack:
-        # Newer hosts plan a whole pass's memory, in which nothing may outlive its block. What
-        # autograd saves does.
-        if hasattr(prefetch, "malloc_graph_enabled"):
-            stack.enter_context(replaced(prefetch, malloc_graph_enabled=lambda _: False))
-        stack.enter_context(suppress(MapsComplete))
+    # Newer hosts plan a pass's memory, in which nothing may outlive its block, as saved values do.
+    with host.replacing("malloc_graph_enabled", lambda _: False), suppress(MapsComplete):
         yield
     # A block that the host fetched ahead would stay pinned on the GPU.
-    if prefetch:
-        prefetch.cleanup_prefetch_queues()
+    if host.cleanup_prefetch_queues:
+        host.cleanup_prefetch_queues()
 
 
 def plain_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -149,7 +142,7 @@ class MapPass:
         taken: list[Tensor] = []
         with replaced(self, taken=taken), stopping_early():
             conds = [[self.folded_cond()]]
-            calc_cond_batch(self.family.model, conds, x, timestep, plain_options(options))
+            host.calc_cond_batch(self.family.model, conds, x, timestep, plain_options(options))
         if len(taken) != len(self.depths):
             raise RuntimeError(
                 f"Only {len(taken)} of {len(self.depths)} blocks gave an attention map, so another "
@@ -219,7 +212,7 @@ class MapPass:
             with replaced(self, taken=[]):
                 return forward(*args, **kwargs), self.taken
 
-        comfy.model_management.throw_exception_if_processing_interrupted()
+        host.throw_exception_if_processing_interrupted()
         output, maps = checkpointed(with_its_maps, self.off_device, *args, **kwargs)
         self.taken += maps
         return output

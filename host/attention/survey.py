@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import comfy.sample
-import comfy.utils
 import torch
-from comfy.patcher_extension import WrappersMP
-from comfy.samplers import KSAMPLER, CFGGuider
 from torch import Tensor
 
 from ...layout.model import Layout
 from ...media.attention_sheet import Survey
 from ...prompt.reading import Word
+from ..compat import host
 from ..families import family_of
 from ..text.marked_prompt import Conditioning, marks_of
 from .guided_prompt import guided_prompt
@@ -36,8 +33,8 @@ def survey(
             "Conditioning Combine."
         )
     latent = latent[:1]
-    noise = comfy.sample.prepare_noise(latent, seed=0)
-    progress = comfy.utils.ProgressBar(len(levels))
+    noise = host.prepare_noise(latent, seed=0)
+    progress = host.ProgressBar(len(levels))
     surveys: list[Survey] = []
 
     def look(sampled: Any, x: Tensor, *_: Any, extra_args: dict[str, Any], **__: Any) -> Tensor:
@@ -59,8 +56,8 @@ def survey(
 
     model = model.clone()
     # Guidance on the model wire would wait for steps that never come.
-    model.wrappers.pop(WrappersMP.SAMPLER_SAMPLE, None)
-    guider = CFGGuider(model)
+    model.wrappers.pop(host.SAMPLER_SAMPLE, None)
+    guider = host.CFGGuider(model)
     guider.inner_set_conds({"positive": conditioning})
-    guider.sample(noise, latent, KSAMPLER(look), torch.tensor([max(levels), 0.0]), seed=0)
+    guider.sample(noise, latent, host.KSAMPLER(look), torch.tensor([max(levels), 0.0]), seed=0)
     return surveys[0]

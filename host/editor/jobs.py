@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from comfy_execution.graph_utils import is_link
+from ..compat import host
 
 Signature = int
 """Equal for two nodes, of any ids and jobs, if they and all that feeds them have equal settings."""
@@ -18,7 +18,7 @@ class Job:
         self.signatures: dict[str, Signature] = {}
         for node in self.upstream(outputs):
             values = [
-                (name, (self.signatures.get(value[0]), value[1]) if is_link(value) else value)
+                (name, (self.signatures.get(value[0]), value[1]) if host.is_link(value) else value)
                 for name, value in sorted(self.graph[node]["inputs"].items())
             ]
             self.signatures[node] = hash((self.class_of(node), repr(values)))
@@ -27,7 +27,7 @@ class Job:
         return str(self.graph[node]["class_type"])
 
     def sources(self, node: str) -> list[str]:
-        return [value[0] for value in self.graph[node]["inputs"].values() if is_link(value)]
+        return [value[0] for value in self.graph[node]["inputs"].values() if host.is_link(value)]
 
     def upstream(self, nodes: Iterable[str], avoiding: Iterable[str] = ()) -> Iterator[str]:
         """These nodes and all that feeds them, each after its sources."""

@@ -4,15 +4,16 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import folder_paths
 from PIL import Image
+
+from ..compat import host
 
 FPS = 16
 
 
 def save_temporary(picture: Image.Image, **options: Any) -> dict[str, str]:
     """A WebP among the host's temporary files, named as its editor expects."""
-    path = Path(folder_paths.get_temp_directory()) / f"motion_guidance_{uuid4().hex}.webp"
+    path = Path(host.get_temp_directory()) / f"motion_guidance_{uuid4().hex}.webp"
     path.parent.mkdir(parents=True, exist_ok=True)
     picture.save(path, method=0, **options)
     return {"filename": path.name, "subfolder": "", "type": "temp"}

@@ -12,9 +12,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import Any, NamedTuple, Protocol
 
-from comfy_execution.progress import get_progress_state
-from comfy_execution.utils import get_executing_context
-
+from ..compat import host, spared
 from .jobs import Job, Signature
 from .routes import running_server
 
@@ -53,9 +51,10 @@ _said: dict[Signature, Said] = {}
 _lock = Lock()
 
 
+@spared(None)
 def running_node() -> str | None:
     """Outside a server's job there is none."""
-    context = get_executing_context()
+    context = host.get_executing_context()
     return context.node_id if context else None
 
 
@@ -83,8 +82,9 @@ def said_in(job: Job) -> dict[str, Said]:
         }
 
 
+@spared(None)
 def _say(subject: Signature | None, text: str, facts: dict[str, object]) -> None:
-    context, author = get_executing_context(), _running_signature()
+    context, author = host.get_executing_context(), _running_signature()
     if subject is None or author is None:
         return
     with _lock:
@@ -107,15 +107,19 @@ def _drop_oldest(kept: dict[Any, Any], most: int) -> None:
         del kept[next(iter(kept))]
 
 
+@spared(None)
 def _running_signature() -> Signature | None:
     if not (job := running_job()):
         return None
     # A loop runs copies of the graph's nodes.
-    return job.signatures.get(get_progress_state().dynprompt.get_display_node_id(running_node()))
+    return job.signatures.get(
+        host.get_progress_state().dynprompt.get_display_node_id(running_node())
+    )
 
 
+@spared(None)
 def running_job() -> Job | None:
-    context = get_executing_context()
+    context = host.get_executing_context()
     return _running_job(context.prompt_id) if context and running_server() else None
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import ValidationError, validate_call
 
+from ..compat import host, spared
 from ..requirements import require_packages
 
 PREFIX = "/motion_guidance"
@@ -19,10 +20,10 @@ MAX_BYTES = 8_000_000
 PACK = Path(__file__).parents[2]
 
 
+@spared(None)
 def running_server() -> Any:
     """None where a script loads the nodes by themselves."""
-    server = sys.modules.get("server")
-    return server and getattr(server.PromptServer, "instance", None)
+    return getattr(host.PromptServer, "instance", None) if "server" in sys.modules else None
 
 
 def add_routes(*functions: Callable[..., object]) -> None:

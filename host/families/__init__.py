@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..scoped import host_version
 from .cogvideox import CogVideoX
 from .cosmos import Cosmos, CosmosPredict2
 from .family import Family
@@ -36,6 +37,7 @@ def family_of(model: Any) -> Family:
         if family.recognises(model):
             return family(model)
     raise ValueError(
-        f"Motion Guidance does not know the model family {type(model).__name__}. Use one of "
-        f"{'; '.join(family.name for family in FAMILIES)}, or bypass the node."
+        f"Motion Guidance does not know the model family {type(model).__name__} of ComfyUI "
+        f"{host_version()}. Use one of {'; '.join(family.name for family in FAMILIES)}, or bypass "
+        "the node."
     )

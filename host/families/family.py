@@ -9,12 +9,10 @@ from typing import Any, ClassVar
 
 import torch
 import torch.nn.functional as F
-from comfy.model_sampling import CONST
-from comfy.patcher_extension import WrappersMP
-from comfy.utils import unpack_latents
 from torch import Tensor
 
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..text.marked_prompt import Cond
 
 
@@ -28,6 +26,11 @@ class Block:
     """How often `text_attention` calls the host's attention. The last call is on the text."""
     depth: int | None
     """Its place in the main stack; None in a side branch, such as VACE's."""
+
+
+def is_a(value: object, *class_names: str) -> bool:
+    """By name, so that no class need be imported that a host may lack."""
+    return any(kind.__name__ in class_names for kind in type(value).__mro__)
 
 
 def in_order(modules: Iterable[Any], attention: str = "") -> list[Block]:
@@ -67,15 +70,18 @@ class Family(ABC):
     """Whether a context window's tokens are its latent frames, after a fixed prefix."""
     no_gradient: ClassVar[str | None] = None
     """Why there is no backward pass, if there is none."""
-    wrapper: ClassVar[str] = WrappersMP.DIFFUSION_MODEL
-    """The innermost kind of wrapper that the host runs around this network."""
 
     def __init__(self, model: Any) -> None:
         self.model = model
 
+    @property
+    def wrapper(self) -> str:
+        """The innermost kind of wrapper that the host runs around this network."""
+        return str(host.DIFFUSION_MODEL)
+
     @classmethod
     def recognises(cls, model: Any) -> bool:
-        return any(kind.__name__ in cls.host_classes for kind in type(model).__mro__)
+        return is_a(model, *cls.host_classes)
 
     def changed_text(self, cond: Cond, change: Callable[[Tensor], Tensor]) -> dict[str, Any]:
         """The model's inputs that differ once `change` is made to the encoder's output."""
@@ -117,7 +123,7 @@ class Family(ABC):
     def video(self, latent: Tensor, cond: Cond) -> Tensor:
         """The video in a sampler's latent or mask."""
         shapes = packed_shapes(cond)
-        return unpack_latents(latent, shapes)[0] if shapes else latent
+        return host.unpack_latents(latent, shapes)[0] if shapes else latent
 
     def without_audio(self, latent: Tensor, cond: Cond) -> Tensor:
         """A sampler's latent with 0 for any audio."""
@@ -128,11 +134,11 @@ class Family(ABC):
 
     def flow_level(self, sigma: float) -> float:
         """The share of noise, from 0 to 1, at which a flow model has this ratio to the signal."""
-        return sigma if isinstance(self.model.model_sampling, CONST) else sigma / (1 + sigma)
+        return sigma if isinstance(self.model.model_sampling, host.CONST) else sigma / (1 + sigma)
 
     def sigma_at(self, flow_level: Tensor) -> Tensor:
         sampling = self.model.model_sampling
-        if isinstance(sampling, CONST):
+        if isinstance(sampling, host.CONST):
             return flow_level
         return (flow_level / (1 - flow_level)).clamp(max=float(sampling.sigma_max))
 

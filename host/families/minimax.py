@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..text.marked_prompt import Cond
 from .family import Block, Family, in_order
 
@@ -34,7 +35,6 @@ class MiniMax(Family):
         return in_order(network.blocks, "attn")
 
     def grid(self, latent_shape: torch.Size, cond: Cond) -> TokenGrid:
-        from comfy.ldm.minimax.model import FRAME_PER_TOKEN
 
         grid = super().grid(latent_shape, cond)
         tokens = cond["model_conds"]["minimax_payload"].cond["layout"].seq_len
@@ -44,6 +44,6 @@ class MiniMax(Family):
             text_start=0,
             tokens=tokens,
             uneven_spans=tuple(
-                FRAME_PER_TOKEN[i % len(FRAME_PER_TOKEN)] for i in range(grid.frames)
+                host.FRAME_PER_TOKEN[i % len(host.FRAME_PER_TOKEN)] for i in range(grid.frames)
             ),
         )

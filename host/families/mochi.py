@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import torch
-from comfy.patcher_extension import WrappersMP
 
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..text.marked_prompt import Cond
 from .family import Block, Family, in_order
 
@@ -20,7 +20,10 @@ class Mochi(Family):
     frame_stride = 6
     frame_rate = 30
     works_in_place = True
-    wrapper = WrappersMP.APPLY_MODEL
+
+    @property
+    def wrapper(self) -> str:
+        return str(host.APPLY_MODEL)
 
     def blocks_of(self, network: Any) -> list[Block]:
         return in_order(network.blocks, "attn")

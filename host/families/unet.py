@@ -6,11 +6,10 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from comfy.ldm.modules.attention import BasicTransformerBlock
-from comfy.supported_models import SD15, SDXL
 from torch import Tensor
 
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..sampling.animatediff import require_whole_clip
 from ..text.marked_prompt import Cond
 from .family import Block, Family
@@ -28,7 +27,7 @@ RESIZED = (
 
 def text_blocks(part: torch.nn.Module) -> list[Any]:
     # Motion modules have transformers too, without this class.
-    return [module for module in part.modules() if isinstance(module, BasicTransformerBlock)]
+    return [module for module in part.modules() if isinstance(module, host.BasicTransformerBlock)]
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ class UNet(Family):
 
     @classmethod
     def recognises(cls, model: Any) -> bool:
-        return isinstance(model.model_config, SD15 | SDXL)
+        return isinstance(model.model_config, host.SD15 | host.SDXL)
 
     def blocks_of(self, network: Any) -> list[Block]:
         """Only the paper's layers have a depth: the lowest resolution, going down and going up."""

@@ -4,14 +4,12 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import comfy.model_base
 import torch
-from comfy.latent_formats import Wan21
-from comfy.ldm.wan.model import WanI2VCrossAttention
 
 from ...guidance.token_grid import TokenGrid
+from ..compat import host
 from ..text.marked_prompt import Cond
-from .family import Block, Family
+from .family import Block, Family, is_a
 
 # The others add audio, pose or causal attention, with their own order of tokens.
 GUIDABLE = ("WanModel", "VaceWanModel", "CameraWanModel")
@@ -26,7 +24,7 @@ class Wan(Family):
     follows_windows = True
 
     def native_frame_rate(self) -> float:
-        return 24 if isinstance(self.model, comfy.model_base.WAN22) else 16
+        return 24 if is_a(self.model, "WAN22") else 16
 
     def blocks_of(self, network: Any) -> list[Block]:
         if type(network).__name__ not in GUIDABLE:
@@ -36,7 +34,7 @@ class Wan(Family):
             )
         side = [(None, module) for module in getattr(network, "vace_blocks", ())]
         return [
-            Block(m, m.cross_attn, 2 if isinstance(m.cross_attn, WanI2VCrossAttention) else 1, i)
+            Block(m, m.cross_attn, 2 if hasattr(m.cross_attn, "k_img") else 1, i)
             for i, m in [*enumerate(network.blocks), *side]
         ]
 
@@ -58,7 +56,7 @@ class Wan(Family):
         network = self.model.diffusion_model
         weights = network.dim * (6 * network.dim + 3 * network.ffn_dim)
         # Counted on the meta device. I2V adds an attention, 5B timesteps, VACE a second stream.
-        is_i2v, is_5b = network.model_type == "i2v", isinstance(self.model, comfy.model_base.WAN22)
+        is_i2v, is_5b = network.model_type == "i2v", is_a(self.model, "WAN22")
         states = 18 + is_i2v + 2 * is_5b + 5 * hasattr(network, "vace_blocks")
         per_token = states * network.dim + 3 * network.ffn_dim
         return int(self.token_count(latent_shape) * per_token + weights)
@@ -66,5 +64,5 @@ class Wan(Family):
 
 def vace_references(frames: torch.Tensor) -> int:
     """The reference frames in front of VACE's frames: WanVaceToVideo zeroes their second half."""
-    is_zero = Wan21().process_in(frames[:, 16:32]).abs().amax((0, 1, 3, 4)) < 1e-3
+    is_zero = host.Wan21().process_in(frames[:, 16:32]).abs().amax((0, 1, 3, 4)) < 1e-3
     return int(is_zero.cumprod(0).sum())

@@ -9,15 +9,14 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import partial
 from typing import Any
 
-import comfy.model_management
-import comfy.ops
 import torch
-from comfy.quant_ops import QuantizedTensor
 from torch import Tensor
 from torch.nn import Parameter
 from torch.overrides import TorchFunctionMode, wrap_torch_function
 from torch.utils._pytree import tree_flatten, tree_map_only, tree_unflatten
 
+from ..compat import host
+from ..families.family import is_a
 from ..scoped import replaced
 
 Segment = Callable[..., tuple[Tensor, ...]]
@@ -40,7 +39,7 @@ def owned(value: Any) -> Any:
     if not isinstance(value, Tensor) or is_traced(value):
         return value
     with torch.no_grad():
-        source = value.dequantize() if isinstance(value, QuantizedTensor) else value
+        source = value.dequantize() if isinstance(value, host.QuantizedTensor) else value
         copy = torch.empty(source.shape, dtype=source.dtype, device=source.device)
         copy.copy_(source)
     return copy
@@ -81,22 +80,24 @@ def as_one_operation(function: Callable[..., Any]) -> Callable[..., Any]:
 def differentiable_kernels(network: torch.nn.Module) -> Iterator[None]:
     """Turn off the fused rotary embedding and the fast products, which have no backward pass."""
     with ExitStack() as stack:
-        stack.enter_context(replaced(comfy.model_management, in_training=True))
-        stack.enter_context(replaced(comfy.ops, fp8_linear=lambda *_: None))
+        stack.enter_context(host.replacing("in_training", True))
+        stack.enter_context(host.replacing("fp8_linear", lambda *_: None))
         # Compiled blocks fail under `recording`. Torch has had this switch since 2.6.
         if hasattr(torch.compiler, "set_stance"):
             stack.enter_context(torch.compiler.set_stance("force_eager"))
         for module in network.modules():
             if getattr(module, "layout_type", None):
+                # The host reads this with a default, and not every loader sets it.
+                vars(module).setdefault("comfy_force_cast_weights", False)
                 stack.enter_context(replaced(module, comfy_force_cast_weights=True))
-            if any(kind.__name__ == "CublasLinear" for kind in type(module).__mro__):
+            if is_a(module, "CublasLinear"):
                 stack.enter_context(without_cublas(module))
         yield
 
 
 def without_cublas(layer: torch.nn.Module) -> AbstractContextManager[None]:
     """Run a layer of `--fast cublas_ops` as an ordinary one, under any LoRA's own `forward`."""
-    plain = partial(comfy.ops.disable_weight_init.Linear.forward_comfy_cast_weights, layer)
+    plain = partial(host.forward_comfy_cast_weights, layer)
     forward = vars(layer).get("forward", plain)
     return replaced(
         layer, forward=forward, comfy_cast_weights=True, forward_comfy_cast_weights=plain

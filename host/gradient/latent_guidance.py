@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import comfy.model_management
-import comfy.utils
 import torch
 from torch import Tensor
 
@@ -14,6 +12,7 @@ from ...guidance.box_methods import Update
 from ...guidance.carried_move import CarriedMove
 from ...guidance.latent_step import rms
 from ..attention.map_pass import MapPass
+from ..compat import host
 from ..sampling.run import Options
 from .memory import is_out_of_memory
 
@@ -31,7 +30,7 @@ class LatentGuidance:
         self.passes, self.strength, self.mask = passes, strength, mask
         self.carried = CarriedMove()
         self.due = dict(updates)
-        self.progress = comfy.utils.ProgressBar(sum(map(len, updates.values())))
+        self.progress = host.ProgressBar(sum(map(len, updates.values())))
         self.losses: dict[str, list[float]] = {}
         self.iterations = 0
         self.distance = 0.0
@@ -40,7 +39,7 @@ class LatentGuidance:
         """`x` after the iterations that are due: this step's, and those of any skipped step."""
         start, met = x, set()
         for update in [u for due in sorted(self.due) if due <= step for u in self.due.pop(due)]:
-            comfy.model_management.throw_exception_if_processing_interrupted()
+            host.throw_exception_if_processing_interrupted()
             self.progress.update(1)
             if update in met:
                 continue

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import comfy.model_management
 import torch
-from comfy.patcher_extension import WrappersMP
 
+from ..compat import host
 from ..families import family_of
 from ..families.family import Family
 from ..sampling.run import SamplerRun
@@ -19,7 +18,7 @@ GIB = 2**30
 
 def is_out_of_memory(error: Exception) -> bool:
     """As the host judges it. Newer ones also count, and clear, a driver's own report."""
-    is_oom = getattr(comfy.model_management, "is_oom", None)
+    is_oom = host.is_oom
     return bool(is_oom(error)) if is_oom else isinstance(error, torch.OutOfMemoryError)
 
 
@@ -36,13 +35,13 @@ def require_memory(run: SamplerRun, family: Family) -> None:
 
     Windows would raise no error, but spill into system memory and crawl.
     """
-    manager, device = comfy.model_management, run.noise.device
+    device = run.noise.device
     movable = sum(
         model.loaded_size()
-        for model in manager.loaded_models()
-        if model.load_device == device != model.offload_device
+        for model in host.loaded_models()
+        if model and model.load_device == device != model.offload_device
     )
-    room = min(manager.get_free_memory(device) + movable, manager.get_total_memory(device))
+    room = min(host.get_free_memory(device) + movable, host.get_total_memory(device))
     if (needed := backward_bytes(family, run.noise.shape) / MARGIN) > room:
         raise ValueError(
             f"Gradients on this clip need {needed / GIB:.1f} GiB beside the weights, and the "
@@ -58,7 +57,7 @@ def is_short_of_memory(run: SamplerRun, family: Family, depths: Sequence[int]) -
     patcher = run.guider.model_patcher
     # Weights that are not on the device yet have the better claim to it.
     waiting = patcher.model_size() - patcher.loaded_size()
-    free = comfy.model_management.get_free_memory(run.noise.device) - waiting
+    free = host.get_free_memory(run.noise.device) - waiting
     return bool(free < backward_bytes(family, run.noise.shape) + MARGIN * checkpoints)
 
 
@@ -76,4 +75,4 @@ def reserve_memory(model: Any, key: str) -> None:
         ):
             return executor(patcher, latent_shape, *args, **kwargs)
 
-    model.add_wrapper_with_key(WrappersMP.PREPARE_SAMPLING, key, prepare)
+    model.add_wrapper_with_key(host.PREPARE_SAMPLING, key, prepare)

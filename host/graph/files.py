@@ -4,18 +4,18 @@ from functools import lru_cache
 from os.path import normpath
 from pathlib import Path
 
-import folder_paths
 from PIL import Image, ImageOps
 
 from ...layout.framing import File, Picture
 from ...layout.model import Size
 from ...media.box_preview import BACKDROP_SIDE
+from ..compat import host
 
 
 def loaded_picture(name: str) -> Picture | None:
     """`name` is as in Load Image's widget. Files outside the host's folders are not opened."""
-    name, folder = folder_paths.annotated_filepath(name)
-    root = normpath(folder or folder_paths.get_input_directory())
+    name, folder = host.annotated_filepath(name)
+    root = normpath(folder or host.get_input_directory())
     path = Path(normpath(Path(root, name)))
     if not path.is_relative_to(root):
         return None

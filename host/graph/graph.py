@@ -4,13 +4,9 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import nodes as host_nodes
-from comfy_execution.graph_utils import is_link
-from comfy_execution.progress import get_progress_state
-from comfy_execution.utils import get_executing_context
-
 from ...layout.framing import Picture
 from ...layout.model import Size
+from ..compat import host, spared
 from .files import loaded_picture
 from .resizes import RESIZES
 
@@ -48,7 +44,7 @@ class Graph:
 
     def link(self, node: str, name: str) -> Link | None:
         value = self.inputs(node).get(name)
-        return Link(*value) if value and is_link(value) else None
+        return Link(*value) if value and host.is_link(value) else None
 
     def value(self, node: str, name: str) -> Any:
         if not (link := self.link(node, name)):
@@ -113,7 +109,7 @@ class Graph:
         if kind.startswith("Primitive") or kind.endswith("Constant"):
             return (self.value(node, "value"),)
         if kind in ARITHMETIC:
-            return tuple(host_nodes.NODE_CLASS_MAPPINGS[kind].execute(**self._settings(node)).args)
+            return tuple(host.NODE_CLASS_MAPPINGS[kind].execute(**self._settings(node)).args)
         if kind in ("LoadImage", "LoadImageOutput"):
             return (loaded_picture(self.value(node, "image")),)
         if kind == "EmptyImage":
@@ -143,9 +139,10 @@ def _if_real(picture: Picture | None) -> tuple[Any, ...]:
     return (picture, *picture.size) if picture and is_real else ()
 
 
+@spared((Graph({}), ""))
 def running_graph() -> tuple[Graph, str]:
     """The job's graph, and the running node's id in it. Outside a job the graph is empty."""
-    if not (context := get_executing_context()):
+    if not (context := host.get_executing_context()):
         return Graph({}), ""
-    job = get_progress_state().dynprompt
+    job = host.get_progress_state().dynprompt
     return Graph(job.get_original_prompt()), job.get_real_node_id(context.node_id)

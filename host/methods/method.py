@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from comfy.patcher_extension import WrappersMP
 from torch import Tensor
 
 from ...guidance.schedule import unpadded
+from ..compat import host, naming_host_changes
 from ..sampling.run import SamplerRun
 
 logger = logging.getLogger("motion_guidance")
@@ -45,7 +45,7 @@ def with_method(model: Any, method: Method, show: Show, instead_of: str = "") ->
     """
     name = method.name
     for other in (name, instead_of):
-        if model.get_wrappers(WrappersMP.SAMPLER_SAMPLE, other):
+        if model.get_wrappers(host.SAMPLER_SAMPLE, other):
             raise ValueError(
                 f"This model already has {other} on it, and the two would work against each "
                 "other. Keep one of the two nodes on this model wire."
@@ -72,11 +72,12 @@ def with_method(model: Any, method: Method, show: Show, instead_of: str = "") ->
             from_full_noise=executor.class_obj.max_denoise(guider, sigmas) or not latent.any(),
             sample=lambda: executor(*args, **kwargs),
         )
-        samples, report = method.sample(run)
+        with naming_host_changes():
+            samples, report = method.sample(run)
         logger.info("%s: %s.", name, report.removesuffix("."))
         show(report)
         return samples
 
     model = model.clone()
-    model.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, name, around_sampler)
+    model.add_wrapper_with_key(host.SAMPLER_SAMPLE, name, around_sampler)
     return model

@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Literal
 
-from comfy.sampler_helpers import convert_cond
-from comfy.samplers import CFGGuider
-from comfy.utils import pack_latents, unpack_latents
 from torch import Tensor
 
 from ...guidance.perturbation import draw_noise, perturb
 from ...guidance.phases import steps_by_phase
 from ...guidance.projection import project
 from ...guidance.schedule import Schedule
+from ..compat import host
 from ..families import family_of
 from ..families.family import packed_shapes
 from ..sampling.run import POSITIVE, SamplerRun
@@ -120,8 +118,8 @@ def recipe_of(perturbed: Conditioning) -> Recipe:
 def projected(cond: Cond, push: Tensor, positive: Tensor) -> Tensor:
     if not (shapes := packed_shapes(cond)):
         return project(push, positive)
-    streams = (unpack_latents(packed, shapes) for packed in (push, positive))
-    return pack_latents(list(map(project, *streams)))[0]
+    streams = (host.unpack_latents(packed, shapes) for packed in (push, positive))
+    return host.pack_latents(list(map(project, *streams)))[0]
 
 
 @dataclass(frozen=True)
@@ -191,13 +189,13 @@ def motion_cfg_guider(
     schedule: Schedule,
     variant: Variant,
     show: Show,
-) -> CFGGuider:
+) -> Any:
     """A stock guider on the patched model."""
     require_order(negative, perturbed)
     recipe = recipe_of(perturbed)
     # Checked here too, so that wrong wiring shows before the model loads.
-    recipe.marks_for(convert_cond(positive), "The guider's positive")
-    guider = CFGGuider(with_motion_cfg(model, recipe, schedule, variant, show))
+    recipe.marks_for(host.convert_cond(positive), "The guider's positive")
+    guider = host.CFGGuider(with_motion_cfg(model, recipe, schedule, variant, show))
     guider.set_conds(positive, negative)
     guider.set_cfg(cfg)
     return guider

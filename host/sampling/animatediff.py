@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from comfy.patcher_extension import WrappersMP
+from ..compat import host
 
 # First-version motion modules normalise over the whole clip, so it is part of their network.
 GROUP_NORM = "ADE_groupnormed_diffusion_model"
@@ -20,10 +20,10 @@ def require_whole_clip(options: dict[str, Any]) -> None:
 
 def wrappers_for_gradient(wrappers: dict[str, dict[Any, Any]]) -> dict[str, Any]:
     """Those without which the gradient pass would run another network than sampling does."""
-    if any(str(key).startswith("ADE_") for key in wrappers.get(WrappersMP.APPLY_MODEL, {})):
+    if any(str(key).startswith("ADE_") for key in wrappers.get(host.APPLY_MODEL, {})):
         raise ValueError(
             "The gradient pass cannot give AnimateDiff's image and camera adapters their input. "
             "Set method to `bias`."
         )
-    found = wrappers.get(WrappersMP.DIFFUSION_MODEL, {})
-    return {WrappersMP.DIFFUSION_MODEL: {key: found[key] for key in found.keys() & {GROUP_NORM}}}
+    found = wrappers.get(host.DIFFUSION_MODEL, {})
+    return {host.DIFFUSION_MODEL: {key: found[key] for key in found.keys() & {GROUP_NORM}}}

@@ -8,11 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from comfy.model_patcher import set_model_options_post_cfg_function
-from comfy.patcher_extension import WrappersMP
-from comfy.samplers import calc_cond_batch
 from torch import Tensor
 
+from ..compat import host
 from ..scoped import replaced
 from ..text.marked_prompt import Cond
 from .run import PRE_CFG, Options, SamplerRun, with_wrapper
@@ -42,13 +40,13 @@ class Contrast:
         self, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
     ) -> Tensor:
         guider = self.run.guider
-        options = set_model_options_post_cfg_function(dict(options), self.require_scale)
+        options = host.set_model_options_post_cfg_function(dict(options), self.require_scale)
         if self.refine:
             # First, so that APG and its like work on the push that is used.
             options[PRE_CFG] = [self.refined_branches, *options.get(PRE_CFG, [])]
         # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
         if any(key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches):
-            options = with_wrapper(options, WrappersMP.CALC_COND_BATCH, one_branch_at_a_time)
+            options = with_wrapper(options, host.CALC_COND_BATCH, one_branch_at_a_time)
         with replaced(guider, conds={**guider.conds, "negative": self.perturbed}, cfg=self.scale):
             return executor(x, timestep, options, *rest)
 
@@ -66,9 +64,9 @@ class Contrast:
             return predictions
 
         def evaluate(branch: list[Cond]) -> Tensor:
-            return calc_cond_batch(self.run.model, [branch], x, timestep, options)[0]
+            return host.calc_cond_batch(self.run.model, [branch], x, timestep, options)[0]
 
-        watched = with_wrapper(options, WrappersMP.CALC_COND_BATCH, note_positive)
+        watched = with_wrapper(options, host.CALC_COND_BATCH, note_positive)
         denoised = executor(x, timestep, watched, *rest)
         # Context windows evaluate cut copies of the conds, so the whole positive is never seen.
         positive = seen[0] if seen else evaluate(conds)

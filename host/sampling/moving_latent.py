@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from comfy.model_patcher import set_model_options_post_cfg_function
-from comfy.samplers import KSAMPLER
 from torch import Tensor
 
 from ...guidance.carried_move import CarriedMove
+from ..compat import host
 from ..scoped import replaced
 from .run import SamplerRun
 
@@ -26,7 +25,7 @@ class CarryingModel:
         options = kwargs.get("model_options", {})
         # CFG++ samplers set this, and step along the negative's prediction too.
         if options.get("disable_cfg1_optimization"):
-            kwargs["model_options"] = set_model_options_post_cfg_function(
+            kwargs["model_options"] = host.set_model_options_post_cfg_function(
                 dict(options), self._note_negative
             )
         prediction = self._model(self._carried.follow(x), *args, **kwargs)
@@ -56,4 +55,6 @@ def carrying(run: SamplerRun, carried: CarriedMove) -> SamplerRun:
         with replaced(run.guider, outer_predict_noise=model):
             return carried.follow(run.sample())
 
-    return replace(run, sample=in_ksampler if isinstance(run.sampler, KSAMPLER) else in_own_loop)
+    return replace(
+        run, sample=in_ksampler if isinstance(run.sampler, host.KSAMPLER) else in_own_loop
+    )

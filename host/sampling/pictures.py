@@ -4,9 +4,9 @@ import math
 from bisect import bisect_right
 from itertools import accumulate
 
-from comfy.utils import common_upscale, resize_to_batch_size
 from torch import Tensor
 
+from ..compat import host
 from ..families import family_of
 from ..text.marked_prompt import Cond
 from .run import SamplerRun
@@ -27,8 +27,8 @@ def pictures_of(run: SamplerRun, cond: Cond) -> Pictures:
     def as_the_model_sees(latent: Tensor) -> Tensor:
         # Wan's control models put their control video's channels before the picture's.
         scaled = run.model.process_latent_in(latent[:, -channels:].to(video))
-        resized = common_upscale(scaled, width, height, "bilinear", "center")
-        return resize_to_batch_size(resized, clips)[:, :, 0]
+        resized = host.common_upscale(scaled, width, height, "bilinear", "center")
+        return host.resize_to_batch_size(resized, clips)[:, :, 0]
 
     pictures: Pictures = {}
     for keyframe in cond.get("minimax_keyframes", ()):

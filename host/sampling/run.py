@@ -8,12 +8,10 @@ from functools import partial
 from typing import Any
 
 import torch
-from comfy.model_patcher import create_model_options_clone
-from comfy.patcher_extension import WrappersMP, add_wrapper_with_key
-from comfy.samplers import CFGGuider
 from torch import Tensor
 
 from ...guidance.schedule import LevelAt, level_for_size, starts_step, step_at, steps_above, window
+from ..compat import host
 from ..families import family_of
 from ..scoped import replaced
 from ..text.marked_prompt import Cond
@@ -53,7 +51,7 @@ class SamplerRun:
     @property
     def has_stock_guider(self) -> bool:
         """Whether the guider is plain CFG between its `positive` and `negative`, at its `cfg`."""
-        return type(self.guider).predict_noise is CFGGuider.predict_noise
+        return type(self.guider).predict_noise is host.CFGGuider.predict_noise
 
     @property
     def flow_levels(self) -> list[float]:
@@ -104,7 +102,11 @@ class SamplerRun:
         self, executor: Any, x: Tensor, timestep: Tensor, options: Options, *rest: Any
     ) -> Tensor:
         """A prediction without CFG. APG would take the skipped negative for one of zeros."""
-        stock = executor if self.has_stock_guider else partial(CFGGuider.predict_noise, self.guider)
+        stock = (
+            executor
+            if self.has_stock_guider
+            else partial(host.CFGGuider.predict_noise, self.guider)
+        )
         with replaced(self.guider, cfg=1.0):
             return stock(x, timestep, {**options, PRE_CFG: []}, *rest)
 
@@ -177,15 +179,15 @@ class SamplerRun:
     def wrapped(
         self, outermost: Callable[..., Any], innermost: Callable[..., Any], in_guider: bool
     ) -> Iterator[None]:
-        options = create_model_options_clone(self.guider.model_options)
+        options = host.create_model_options_clone(self.guider.model_options)
         wrappers = options["transformer_options"].setdefault("wrappers", {})
-        chain = {outermost: [outermost], **wrappers.get(WrappersMP.PREDICT_NOISE, {})}
+        chain = {outermost: [outermost], **wrappers.get(host.PREDICT_NOISE, {})}
         predict_noise = self.guider.predict_noise
         if in_guider:
             predict_noise = partial(innermost, predict_noise)
         else:
             chain[innermost] = [innermost]
-        wrappers[WrappersMP.PREDICT_NOISE] = chain
+        wrappers[host.PREDICT_NOISE] = chain
         with replaced(self.guider, model_options=options, predict_noise=predict_noise):
             yield
 
@@ -205,6 +207,6 @@ def restart(cache: Any) -> None:
 
 def with_wrapper(options: Options, kind: str, wrapper: Callable[..., Any]) -> Options:
     """A copy of `options` in which `wrapper` is the innermost of its kind."""
-    options = create_model_options_clone(options)
-    add_wrapper_with_key(kind, wrapper, wrapper, options, is_model_options=True)
+    options = host.create_model_options_clone(options)
+    host.add_wrapper_with_key(kind, wrapper, wrapper, options, is_model_options=True)
     return options

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import comfy.model_management
 import torch
 from torch import Tensor
+
+from ..compat import host
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Connector:
     """The embedding that went in."""
 
     def __call__(self, embedding: Tensor) -> Tensor:
-        embedding = embedding.to(comfy.model_management.get_torch_device(), self.source.dtype)
+        embedding = embedding.to(host.get_torch_device(), self.source.dtype)
         return torch.cat([half(embedding)[0] for half in self.halves], dim=-1)
 
 

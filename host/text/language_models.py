@@ -4,9 +4,9 @@ import gc
 from dataclasses import dataclass
 from typing import Any
 
-import comfy.model_management as memory
-import comfy.utils
 import torch
+
+from ..compat import host
 
 WORKING_BYTES = 2**30
 
@@ -65,7 +65,7 @@ class TransformersLanguageModel:
             trust_remote_code=False,
         )
         try:
-            memory.free_memory(model.get_memory_footprint() + WORKING_BYTES, self.device)
+            host.free_memory(model.get_memory_footprint() + WORKING_BYTES, self.device)
             tokens = model.to(self.device).generate(
                 **inputs,
                 do_sample=False,
@@ -76,7 +76,7 @@ class TransformersLanguageModel:
             # After an error or a Cancel, the traceback still refers to the model.
             model.to("meta")
             gc.collect()
-            memory.soft_empty_cache()
+            host.soft_empty_cache()
         return tokenizer.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
 
 
@@ -84,10 +84,10 @@ class Progress:
     """A transformers streamer that moves the node's bar and honours Cancel at each token."""
 
     def __init__(self, total: int) -> None:
-        self.bar = comfy.utils.ProgressBar(total)
+        self.bar = host.ProgressBar(total)
 
     def put(self, tokens: torch.Tensor) -> None:
-        memory.throw_exception_if_processing_interrupted()
+        host.throw_exception_if_processing_interrupted()
         self.bar.update(1)
 
     def end(self) -> None:

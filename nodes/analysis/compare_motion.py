@@ -3,12 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from comfy.model_management import throw_exception_if_processing_interrupted
-from comfy.utils import ProgressBar
 from comfy_api.latest import io
-from comfy_execution.graph_utils import ExecutionBlocker
 from torch import Tensor
 
+from ...host.compat import host
 from ...host.editor.reports import show_on_node
 from ...media.comparison import MOST_CLIPS, Comparison
 from ...media.motion_measures import SMALLEST_SIDE
@@ -92,10 +90,10 @@ class CompareMotion(io.ComfyNode):
         check_clips([("clip_a", clip) for clip in clip_a] + [("clip_b", clip) for clip in clip_b])
         clips = [*clip_a, *clip_b]
         labels = [f"amount {amount:g}" for amount in amounts] or labels_for(clip_a, label_a)
-        progress = ProgressBar(sum(len(clip) - 1 for clip in clips))
+        progress = host.ProgressBar(sum(len(clip) - 1 for clip in clips))
 
         def advance(pairs: int) -> None:
-            throw_exception_if_processing_interrupted()
+            host.throw_exception_if_processing_interrupted()
             progress.update(pairs)
 
         found = Comparison(clips, labels + labels_for(clip_b, label_b), amounts, advance)
@@ -104,6 +102,6 @@ class CompareMotion(io.ComfyNode):
             found.grid(),
             json.dumps(found.figures(), ensure_ascii=False),
             found.curve(),
-            ExecutionBlocker(NO_AMOUNT) if found.amount is None else found.amount,
+            host.ExecutionBlocker(NO_AMOUNT) if found.amount is None else found.amount,
             ui={"text": [found.summary()]},
         )

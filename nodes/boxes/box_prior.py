@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from comfy_api.latest import io
-from comfy_execution.graph_utils import GraphBuilder
 from PIL import Image
 from torch import Tensor
 
+from ...host.compat import host
 from ...host.editor import previews
 from ...host.editor.reports import running_node, show_on_node
 from ...host.graph.files import thumbnail
@@ -177,7 +177,7 @@ class BoxPrior(io.ComfyNode):
 
 def _with_what_it_lacks(stage: Stage, typed: Layout | None) -> io.NodeOutput:
     """Has the host run a copy of the node that is wired to the clip's computed size or picture."""
-    graph, job = stage.video.graph, GraphBuilder()
+    graph, job = stage.video.graph, host.GraphBuilder()
     inputs = {**graph.inputs(stage.node), **{name: list(at) for name, at in stage.lacks.items()}}
     if typed is not None:
         # In fractions, since the copy's width and height may no longer be the text's canvas.

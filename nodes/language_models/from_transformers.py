@@ -1,9 +1,9 @@
 """A language model from Hugging Face or from a folder."""
 
-import comfy.model_management
 import torch
 from comfy_api.latest import io
 
+from ...host.compat import host
 from ...host.text.language_models import TransformersLanguageModel
 from ..schema import node_schema
 from .sockets import CATEGORY, language_model_output, max_tokens_input
@@ -46,5 +46,5 @@ class LanguageModelTransformers(io.ComfyNode):
                 "No language model is named. Type a model's folder, or a Hugging Face name such "
                 "as Qwen/Qwen2.5-7B-Instruct, which will be downloaded."
             )
-        on = torch.device("cpu") if device == "cpu" else comfy.model_management.get_torch_device()
+        on = torch.device("cpu") if device == "cpu" else host.get_torch_device()
         return io.NodeOutput(TransformersLanguageModel(name, max_tokens, on))
