@@ -88,7 +88,6 @@ def read_boxes(
     is_planned = is_blank(layout) and may_plan
     typed = () if is_blank(layout) else parse_layout(layout, own["width"], own["height"])
     answer: Answer = {
-        "planned": is_planned,
         "tracks": as_data(typed),
         "wired": [],
         "subjects": [],

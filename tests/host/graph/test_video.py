@@ -1,5 +1,6 @@
 """What the graph says of a clip, against what the host's own nodes do to a picture."""
 
+from contextlib import nullcontext
 from importlib import import_module
 
 import folder_paths
@@ -234,20 +235,24 @@ def test_a_loaded_picture_is_measured_upright_and_only_in_the_hosts_folders(tmp_
 
 
 @pytest.mark.parametrize(
-    ("later", "fails"), [("a dog barks", False), (["llm", 0], False), ("a cat sits", True)]
+    ("later", "names", "error"),
+    [
+        ("a dog barks", "woman dog", None),
+        (["language model", 0], "woman dog", None),
+        ("She turns", "woman", None),
+        ("He waves", "woman man", None),
+        ("She turns", "woman dog", "named 'dog'"),
+        ("She turns", "dog", "named 'dog'"),
+        ("a cat sits", "woman dog hen", "named 'dog'.* also lacks 'hen'"),
+    ],
 )
-def test_a_name_may_belong_to_a_later_chunk(later, fails):
+def test_a_name_may_belong_to_another_chunk(later, names, error):
+    second = {"positive": ["later", 0], "negative": ["negative", 0], "latent_image": ["maker", 2]}
     chunks = graph(
         later=node("CLIPTextEncode", clip=["clip", 0], text=later),
         negative=node("CLIPTextEncode", clip=["clip", 0], text="a dog, a hen"),
-        second=node(
-            "KSampler", positive=["later", 0], negative=["negative", 0], latent_image=["maker", 2]
-        ),
+        second=node("KSampler", **second),
     )
-    layout = parse_layout("woman: 0 0 .5 .5\ndog: 0 0 .5 .5" + "\nhen: 0 0 1 1" * fails, 1, 1)
-    check = layout, [read_prompt("a woman walks")], Graph(chunks)
-    if fails:
-        with pytest.raises(ValueError, match=r"named 'dog'.* also lacks 'hen'"):
-            check_names_in_graph(*check)
-    else:
-        check_names_in_graph(*check)
+    layout = parse_layout("\n".join(f"{name}: 0 0 1 1" for name in names.split()), 1, 1)
+    with pytest.raises(ValueError, match=error) if error else nullcontext():
+        check_names_in_graph(layout, [read_prompt("a woman walks")], Graph(chunks))
