@@ -4,11 +4,12 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..harness import workflow
 from ..harness.server import Client, serve
 from ..miniature.jobs import Setup
 from ..miniature.models import MODELS
 from .effect_tables import TABLES, Table
-from .runner import engine, workflow
+from .runner import engine
 from .runner.jobs import FIRST_SEED, Case, Job, Scores
 from .runner.miniature import CLIPS_A_SCENE, EXACT, scene_cases
 from .runner.store import Store

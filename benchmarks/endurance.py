@@ -6,14 +6,15 @@ from contextlib import suppress
 from itertools import count
 
 from ..harness.server import Graph, JobFailed, Server, serve
-from ..miniature.jobs import WORKFLOWS
+from ..miniature.jobs import Guidance, Setup
+from ..miniature.scenes import scene
 
 PROMPTS = ("a dog is running", "a cat is climbing and a dog is running")
 SAMPLERS = ("euler", "uni_pc", "euler_ancestral")
-# (workflow, box method, fault)
-ROUND = (
+# (guidance, box method, fault)
+ROUND: tuple[tuple[Guidance, str | None, tuple[str, str] | None], ...] = (
     ("plain", None, None),
-    ("motion_cfg", None, None),
+    ("amount", None, None),
     ("boxes", "bias", None),
     ("both", "gradient", ("error", "gradient backward")),
     ("boxes", "gradient", None),
@@ -34,23 +35,21 @@ def with_fault(graph: Graph, kind: str, phase: str, after: int = 0) -> Graph:
     }
 
 
-def job(workflow: str, method: str | None, seed: int, prompt: str, sampler: str) -> Graph:
-    graph: Graph = json.loads((WORKFLOWS / f"{workflow}.json").read_text(encoding="utf-8"))
+def job(guidance: Guidance, method: str | None, seed: int, prompt: str, sampler: str) -> Graph:
+    setup = Setup(guidance).having(
+        prompt={"text": prompt}, sampler={"steps": 2, "sampler_name": sampler}
+    )
+    graph = setup.graph(scene("free", 0), seed)
     del graph["frames"], graph["decode"]
-    graph["prompt"]["inputs"]["text"] = prompt
-    graph["sampler"]["inputs"].update(seed=seed, steps=2, sampler_name=sampler)
-    for node in graph.values():
-        if "method" in node["inputs"]:
-            node["inputs"]["method"] = method
-        if "layout" in node["inputs"]:
-            node["inputs"]["layout"] = ""
+    if "box_guidance" in graph:
+        graph["box_guidance"]["inputs"]["method"] = method
     return graph
 
 
 def run_round(server: Server) -> None:
-    for place, (workflow, method, fault) in enumerate(ROUND):
+    for place, (guidance, method, fault) in enumerate(ROUND):
         prompt, sampler = PROMPTS[place // 4], SAMPLERS[place % len(SAMPLERS)]
-        graph = job(workflow, method, next(SERIALS), prompt, sampler)
+        graph = job(guidance, method, next(SERIALS), prompt, sampler)
         if not fault:
             server.run(graph)
             continue

@@ -1,18 +1,28 @@
-"""Four workflows on the same scenes and seeds, as one animation and a table."""
+"""Start pictures sampled in 4 steps with Motion Amount and with dragged boxes, as one animation."""
 
 from PIL import Image, ImageDraw, ImageFont
 
 from ..harness.pinned_host import ROOT
 from ..harness.server import serve
 from . import world
-from .jobs import Setup, scores_of
+from .jobs import Guidance, Setup, scores_of
 from .metrics import mean_and_error
 from .pixels import NOUN_COLOURS
 from .scene import Scene
 from .scenes import scene
 
-COLUMNS = {"plain CFG": "plain", "MotionCFG": "motion_cfg", "box guidance": "boxes", "both": "both"}
-SCORES = {"travel": "travel (cells)", "inside": "inside its box", "exact": "exact subjects"}
+
+def four_steps(guidance: Guidance) -> Setup:
+    return Setup(guidance, model="first_4step", start="picture")
+
+
+COLUMNS = {
+    "Motion Amount -1": four_steps("amount").having(amount={"amount": -1}),
+    "plain": four_steps("plain"),
+    "Motion Amount 1": four_steps("amount"),
+    "dragged boxes": four_steps("boxes"),
+}
+SCORES = {"travel": "travel (cells)", "end error": "from the box's end", "exact": "exact subjects"}
 SEEDS = range(8)
 SEEDS_SHOWN = 4
 OUTPUT = ROOT / "output" / "demo.gif"
@@ -33,7 +43,7 @@ def draw(scenes: list[Scene], clips: dict[str, list[Clip]], frame: int) -> Image
             sheet.paste(of_method[row][frame].resize((TILE, TILE)), (left, top))
             if column == 0:
                 pen.text((left, top - 3), shown.prompt, "dimgray", font, anchor="ld")
-            for track in shown.layout if COLUMNS[label] in ("boxes", "both") else ():
+            for track in shown.layout if COLUMNS[label].guidance == "boxes" else ():
                 if box := track.frames(world.FIRST.length)[frame]:
                     x, y, width, height = (side * TILE for side in box)
                     colour = tuple(NOUN_COLOURS[world.NOUNS.index(track.name)].tolist())
@@ -51,9 +61,9 @@ def main() -> None:
         print(f"ComfyUI is up at {server.url}")
         for seed, drawn in zip(SEEDS, scenes, strict=True):
             print(f"seed {seed}: {drawn.prompt}", flush=True)
-            for label, workflow in COLUMNS.items():
-                outputs = server.run(Setup(workflow).graph(drawn, seed))
-                scores[label] += scores_of(server, outputs, drawn)
+            for label, setup in COLUMNS.items():
+                outputs = server.run(setup.graph(drawn, seed))
+                scores[label] += scores_of(server, outputs, drawn, from_picture=True)
                 files = (
                     server.folder / "temp" / i["filename"] for i in outputs["frames"]["images"]
                 )
@@ -63,9 +73,9 @@ def main() -> None:
     OUTPUT.parent.mkdir(exist_ok=True)
     frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=120, loop=0)
 
-    print(f"\nThe miniature Wan, {len(SEEDS)} clips a row (mean ± standard error)")
-    print(" " * 14 + "".join(f"{title:>18}" for title in SCORES.values()))
+    print(f"\nThe miniature Wan at 4 steps, {len(SEEDS)} clips a row (mean ± standard error)")
+    print(" " * 18 + "".join(f"{title:>20}" for title in SCORES.values()))
     for label, rows in scores.items():
         cells = ("{:.2f} ± {:.2f}".format(*mean_and_error([r[s] for r in rows])) for s in SCORES)
-        print(f"{label:14}" + "".join(f"{cell:>18}" for cell in cells))
+        print(f"{label:18}" + "".join(f"{cell:>20}" for cell in cells))
     print(f"\nWrote {OUTPUT}")

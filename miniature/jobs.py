@@ -1,29 +1,35 @@
-"""Run a scene through one of the miniature's API workflows on a server."""
+"""Run a scene through the miniature's API workflow on a server, with or without guidance."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from safetensors.torch import load
 
+from ..harness import wiring
 from ..harness.server import Client, Graph, Outputs
+from ..harness.workflow import read_workflow, rewire
 from ..layout.formats.text import write_layout
+from ..nodes.extension import NODES
 from .metrics import measure
 from .models import MODELS, Start
 from .scene import Scene
 from .vae import model_scale
 
-WORKFLOWS = Path(__file__).parent / "workflows"
+PLAIN = Path(__file__).parent / "workflows/plain.json"
+SCHEMAS = {node.define_schema().node_id: {"input": node.INPUT_TYPES()} for node in NODES}
+
+Guidance = Literal["plain", "amount", "motion_cfg", "boxes", "both"]
+"""`both` is boxes and MotionCFG."""
 
 
 @dataclass(frozen=True)
 class Setup:
-    """A workflow, the inputs to change in it by node, one of `MODELS`, and what it starts from."""
+    """The guidance, the inputs to change by node, one of `MODELS`, and what it starts from."""
 
-    workflow: str
+    guidance: Guidance
     changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     model: str = "first"
     start: Start = "text"
@@ -33,7 +39,7 @@ class Setup:
         return replace(self, changes={**self.changes, **merged})
 
     def graph(self, scene: Scene, seed: int) -> Graph:
-        graph: Graph = json.loads((WORKFLOWS / f"{self.workflow}.json").read_text(encoding="utf-8"))
+        graph = read_workflow(PLAIN)
         miniature = MODELS[self.model]
         graph["loader"]["inputs"]["unet_name"] = miniature.file
         graph["shift"]["inputs"]["shift"] = miniature.shift
@@ -41,14 +47,17 @@ class Setup:
         graph["latent"]["inputs"].update(miniature.world.video)
         graph["prompt"]["inputs"]["text"] = scene.prompt
         graph["sampler"]["inputs"].update(seed=seed, steps=miniature.steps, cfg=miniature.cfg)
-        if "guider" in graph:
-            graph["guider"]["inputs"]["cfg"] = miniature.cfg
-        if "boxes" in graph:
-            graph["boxes"]["inputs"].update(
-                miniature.world.video, layout=write_layout(scene.layout)
-            )
         if self.start != "text":
             start_from_pictures(graph, scene, self.start)
+        if self.guidance in ("boxes", "both"):
+            wiring.boxes(graph, SCHEMAS, layout=write_layout(scene.layout), **scene.world.video)
+        if self.guidance == "amount":
+            wiring.motion_amount(graph, SCHEMAS)
+        if self.guidance in ("motion_cfg", "both"):
+            wiring.motion_cfg(graph, SCHEMAS)
+            # The paper's defaults are for Wan's smaller embeddings and larger latent.
+            graph["perturbed"]["inputs"]["noise_strength"] = 0.75
+            graph["schedule"]["inputs"]["tau"] = 0.35
         for node, inputs in self.changes.items():
             for name, value in inputs.items():
                 graph[node]["inputs"][name] = value(scene) if callable(value) else value
@@ -57,11 +66,8 @@ class Setup:
 
 def start_from_pictures(graph: Graph, scene: Scene, start: Start) -> None:
     """Make `latent` the host's picture node, and pass the prompts through it."""
-    rewired = {"prompt": ["latent", 0], "negative": ["latent", 1], "latent": ["latent", 2]}
-    for name, node in graph.items():
-        for key, value in node["inputs"].items():
-            if name != "boxes" and value in ([source, 0] for source in rewired):
-                node["inputs"][key] = rewired[value[0]]
+    for slot, source in reversed([*enumerate(("prompt", "negative", "latent"))]):
+        rewire(graph, [source, 0], ["latent", slot])
     chosen = {"world": graph["vae"]["inputs"]["world"], "kind": scene.kind, "scene": scene.seed}
     graph["pictures"] = {"class_type": "Miniature_Pictures", "inputs": chosen}
     latent = graph["latent"]

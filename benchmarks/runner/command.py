@@ -9,10 +9,11 @@ from hashlib import sha256
 
 import requests
 
+from ...harness import workflow
 from ...harness.in_process import host_flags, import_host
 from ...harness.pinned_host import ROOT
 from ...harness.server import Client, Graph, JobFailed, serve
-from . import engine, workflow
+from . import engine
 from .arguments import SCENES, parse_arguments, settings_of
 from .jobs import Case, Job
 from .methods import can_have_boxes, graph_for, without_motion_words

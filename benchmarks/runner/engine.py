@@ -10,9 +10,9 @@ import requests
 from tqdm import tqdm
 
 from ...harness.server import Client, JobFailed
+from ...harness.workflow import freshly_named, saver
 from .jobs import Job, Metric, Scores
 from .store import Store, write_whole
-from .workflow import freshly_named, saver
 
 Rows = Mapping[str, Sequence[Job]]
 """Each method's jobs, for the same cases in the same order."""

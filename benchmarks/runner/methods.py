@@ -4,16 +4,15 @@ import copy
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ...harness import wiring, workflow
 from ...harness.server import Graph
+from ...harness.workflow import EXTRACT, SEEDS, Schemas, add
 from ...layout.formats.text import write_layout
 from ...layout.planner.plan import plan
 from ...prompt.read import read_prompt
-from . import workflow
 from .jobs import Case
 from .settings import Setting
-from .workflow import EXTRACT, GUIDER, SEEDS, Schemas, add
 
-BOX_PRIOR = "MotionGuidance_BoxPrior"
 STILLNESS = "static, still picture"
 
 
@@ -29,28 +28,15 @@ def negative(graph: Graph, case: Case, schemas: Schemas) -> None:
 
 
 def baseline(method: str, graph: Graph, case: Case, schemas: Schemas) -> None:
-    for id, sampler in workflow.samplers(graph).items():
-        inputs = {"model": sampler["model"], "method": method}
-        sampler["model"] = add(
-            graph, f"{id} {method}", "MotionGuidance_Baseline", schemas, **inputs
-        )
+    wiring.patch_models(graph, method, "MotionGuidance_Baseline", schemas, method=method)
+
+
+def amount(graph: Graph, case: Case, schemas: Schemas) -> None:
+    wiring.motion_amount(graph, schemas)
 
 
 def motion_cfg(graph: Graph, case: Case, schemas: Schemas) -> None:
-    """The long form, whose nodes have every input."""
-    schedule = add(graph, "benchmark schedule", "MotionGuidance_PiecewiseSchedule", schemas)
-    for id, sampler in workflow.samplers(graph).items():
-        positive = workflow.positive_of(sampler)
-        kind = "MotionGuidance_PerturbedConditioning"
-        inputs = {
-            "model": sampler["model"],
-            "positive": positive,
-            "negative": sampler.get("negative", positive),
-            "perturbed": add(graph, f"{id} perturbed", kind, schemas, conditioning=positive),
-            "schedule": schedule,
-        }
-        add(graph, f"{id} motioncfg", GUIDER, schemas, **inputs)
-        sampler["model"] = [f"{id} motioncfg", 1]
+    wiring.motion_cfg(graph, schemas)
 
 
 def other_words(prompt: str) -> str:
@@ -77,14 +63,8 @@ def non_motion(graph: Graph, case: Case, schemas: Schemas) -> None:
 
 
 def boxes(graph: Graph, case: Case, schemas: Schemas) -> None:
-    """Without a layout, the guidance node plans one."""
-    for id, sampler in workflow.samplers(graph).items():
-        inputs = {"model": sampler["model"]}
-        if layout := layout_of(case):
-            prior = {"conditioning": workflow.positive_of(sampler), "layout": layout}
-            inputs["boxes"] = add(graph, f"{id} prior", BOX_PRIOR, schemas, **prior)
-        kind = "MotionGuidance_SyntaxAttentionGuidance"
-        sampler["model"] = add(graph, f"{id} boxes", kind, schemas, **inputs)
+    layout = layout_of(case)
+    wiring.boxes(graph, schemas, **{"layout": layout} if layout else {})
 
 
 METHODS: dict[str, Callable[[Graph, Case, Schemas], None]] = {
@@ -92,6 +72,7 @@ METHODS: dict[str, Callable[[Graph, Case, Schemas], None]] = {
     "negative": negative,
     "interval": partial(baseline, "interval"),
     "cads": partial(baseline, "cads"),
+    "amount": amount,
     "motioncfg": motion_cfg,
     "nonmotion": non_motion,
     "boxes": boxes,
@@ -111,7 +92,7 @@ def put_case(graph: Graph, case: Case, schemas: Schemas) -> None:
         add(graph, id, EXTRACT, schemas, **inputs)
     for node in graph.values():
         node["inputs"].update({name: case.seed for name in SEEDS if name in node["inputs"]})
-        if node["class_type"] == BOX_PRIOR:
+        if node["class_type"] == wiring.BOX_PRIOR:
             node["inputs"]["layout"] = layout_of(case)
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from PIL import Image
 
+from ...harness.workflow import batch_size
 from ...media import motion_measures
 from ...media.box_preview import as_image
 from .jobs import Job, Metric, Scores
-from .workflow import batch_size
 
 Frames = Sequence[Image.Image]
 Measure = Callable[[Frames, str], float | None]

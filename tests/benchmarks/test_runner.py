@@ -17,13 +17,14 @@ from tokenizers.pre_tokenizers import ByteLevel
 
 from motion_guidance.benchmarks.effect_tables import MOTION
 from motion_guidance.benchmarks.effects import job as fixed_job
-from motion_guidance.benchmarks.runner import engine, video_metrics, workflow
+from motion_guidance.benchmarks.runner import engine, video_metrics
 from motion_guidance.benchmarks.runner.command import main
 from motion_guidance.benchmarks.runner.jobs import Case, Job, Metric
 from motion_guidance.benchmarks.runner.methods import graph_for
 from motion_guidance.benchmarks.runner.miniature import EXACT, scene_cases
 from motion_guidance.benchmarks.runner.settings import parse_settings
 from motion_guidance.benchmarks.runner.store import Store
+from motion_guidance.harness import workflow
 from motion_guidance.harness.server import Client, JobFailed
 from support.small_models import ROOT, WORKFLOWS, put_files, read, shrunk
 
@@ -205,8 +206,11 @@ def test_each_wan_workflow_takes_a_method_or_says_why_not(path, schemas):
     assert inputs_of(guided, "Extract")[0]["text"] == "a fox jumps"
     assert inputs_of(guided, "Schedule")[0].items() >= {"tau": 0.3, "cfg_until": 0.5}.items()
     for id, sampler in workflow.samplers(plain).items():
-        changed = {"model": [f"{id} motioncfg", 1], "cfg": 2.5}
-        assert guided[id]["inputs"] == sampler | changed
+        guider, _ = guided[id]["inputs"]["model"]
+        assert guided[id]["inputs"] == sampler | {"model": [guider, 1], "cfg": 2.5}
+        assert guided[guider]["inputs"]["model"] == sampler["model"]
+    amounts = inputs_of(graph(path, "amount:amount=2", schemas), "MotionAmount")
+    assert [inputs["amount"] for inputs in amounts] == [2] * len(workflow.samplers(plain))
 
 
 def test_a_stock_workflow_gets_its_words_marked_and_its_negative_changed(schemas, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ...harness.server import Graph
+from .server import Graph
 
 Schemas = dict[str, Any]
 """A server's `/object_info`."""
