@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from comfy.patcher_extension import WrappersMP
-from comfy_extras.nodes_custom_sampler import CFGOverride
+from comfy_extras import nodes_custom_sampler
 from comfy_extras.nodes_rope import ScaleROPE
 from torch import Tensor
 from torch.nn.functional import interpolate
@@ -27,7 +27,8 @@ def last_early_sigma(run: Run) -> float:
 
 def early_cfg(times: float, run: Run) -> Run:
     """The run's own cfg, multiplied early on."""
-    return replace(run, model=CFGOverride.execute(run.model, times * run.cfg, 0, EARLY_SHARE)[0])
+    override = nodes_custom_sampler.CFGOverride.execute(run.model, times * run.cfg, 0, EARLY_SHARE)
+    return replace(run, model=override.args[0])
 
 
 def scale_rope(scale: float, run: Run) -> Run:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ...harness.workflow import saver
 from .jobs import FILES, Job, Metric, Scores
-from .workflow import saver
 
 
 def write_whole(path: Path, content: bytes) -> None:

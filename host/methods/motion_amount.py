@@ -17,6 +17,7 @@ from ...guidance.projection import project_frames
 from ...prompt.camera_moves import camera_moves
 from ...prompt.reading import Reading
 from ..families import family_of
+from ..sampling.pictures import pictures_of
 from ..sampling.run import POSITIVE, SamplerRun
 from ..sampling.stillness import Stillness
 from ..text.marked_prompt import MarkedPrompt, marks_of
@@ -34,6 +35,8 @@ OMEGA = 4.0
 """For each unit of amount."""
 OMEGA_FOR_CFG = 2.0
 """Added where the push takes the place of CFG, which also moves the subjects."""
+MEANS_FROM_TEXT = 0.5
+"""With no picture the early predictions are nearly flat, and much of the push is in frame means."""
 WORDLESS_GAIN = 0.3
 """For each unit of amount, on the predicted motion of a prompt that has no motion word."""
 
@@ -58,7 +61,7 @@ class MotionAmount:
             pushed_steps(run, is_free=replaces_cfg),
             1 + omega,
             partial(blurred, run.seed, strongest),
-            partial(refined, run),
+            partial(refined, run, 0 if pictures_of(run, run.positive[0]) else MEANS_FROM_TEXT),
         )
         is_wordless = self.amount > 0 and not any(w.pushed or w.calmed for w in found)
         gain = WORDLESS_GAIN * self.amount if is_wordless else min(self.amount, 0)
@@ -121,13 +124,14 @@ def blurred(
     return perturb(faded(source, mark, shares), tokens, size, noise)
 
 
-def refined(run: SamplerRun, push: Tensor, positive: Tensor) -> Tensor:
+def refined(run: SamplerRun, means_kept: float, push: Tensor, positive: Tensor) -> Tensor:
     """The projected push, on the video alone. Its first frame stays, since motion starts there."""
     family, cond = family_of(run.model), run.positive[0]
     kept = torch.zeros_like(push)
-    video = family.video(kept, cond)
-    video += project_frames(family.video(push, cond), family.video(positive, cond))
+    video, whole = family.video(kept, cond), family.video(push, cond)
+    video += project_frames(whole, family.video(positive, cond))
     if video.ndim == 5 and video.shape[2] > 1:
+        video += means_kept * (whole - whole[:, :, :1]).mean((-2, -1), keepdim=True)
         video[:, :, 0] = 0
     return kept
 
