@@ -51,6 +51,7 @@ MOTION_ROWS = {
     "MotionCFG": MOTION,
     "the same noise on a, is, and": MOTION.having(prompt={"words": "a, is, and"}),
     "the same noise on the nouns": MOTION.having(prompt={"words": nouns}),
+    "Motion Amount": Setup("amount"),
 }
 FOUR_STEPS: dict[str, dict[str, object]] = {
     "sampler": {"steps": 4, "cfg": 1},

@@ -63,7 +63,8 @@ class MotionAmount:
             partial(blurred, run.seed, strongest),
             partial(refined, run, 0 if pictures_of(run, run.positive[0]) else MEANS_FROM_TEXT),
         )
-        is_wordless = self.amount > 0 and not any(w.pushed or w.calmed for w in found)
+        has_words = any(wording.pushed or wording.calmed for wording in found)
+        is_wordless = self.amount > 0 and not has_words
         gain = WORDLESS_GAIN * self.amount if is_wordless else min(self.amount, 0)
         stillness = Stillness(run, gain, self.camera == "locked")
 
@@ -78,13 +79,13 @@ class MotionAmount:
         samples = run.sample_through(predict, steps, rest, adds_branch=True)
 
         guided = words.pushed_steps or sorted({*steps, *rest})
-        report = [run.describe(guided), *words.describe(), *stillness.describe()]
+        is_idle = stillness.obstacle and not (has_words or dropped)
+        report = ["0 steps guided" if is_idle else run.describe(guided)]
+        report += [*words.describe(), *stillness.describe()]
         if dropped:
             report.append(f"left out for the locked camera: {' '.join(dropped)}")
         if is_wordless:
             report.append("the prompt has no motion word, so name an action for a clear effect")
-        if stillness.obstacle and not guided and not any(w.pushed or w.calmed for w in found):
-            report[0] = "0 steps guided"
         return Sampled(samples, "; ".join(report))
 
     def wording(self, mark: MarkedPrompt) -> Wording:

@@ -62,7 +62,7 @@ class Stillness:
 
     def describe(self) -> list[str]:
         if self.obstacle:
-            return [f"only the words are guided, because {self.obstacle}"]
+            return [f"the frames are not steered, because {self.obstacle}"]
         return [f"camera held on {len(self.held)} steps"] if self.is_locked else []
 
 
