@@ -5,7 +5,7 @@ outside. A flat raise would stretch the subject to fill the box.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor
@@ -49,10 +49,20 @@ def token_shares(groups: Sequence[tuple[int, ...]], selector: Tensor) -> Tensor:
     return members / members.sum(1, keepdim=True).clamp(min=1)
 
 
-def bias_factors(regions: Sequence[Region], selector: Tensor) -> tuple[Tensor, Tensor]:
-    """Each row's share [row, region] of each region's bias [region, frame, y, x]."""
-    shares = token_shares([region.words for region in regions], selector)
-    return shares, torch.stack([word_bias(region) for region in regions])
+def bias_factors(
+    regions: Sequence[Region], selector: Tensor, unraised: Collection[int] = ()
+) -> tuple[Tensor, Tensor]:
+    """Each text token's share [token, term] of each term of the bias [term, frame, y, x].
+
+    The words in `unraised` are kept out of the rest of the frame, but get no boost in their box.
+    """
+    terms: dict[tuple[int, ...], Tensor] = {}
+    for region in regions:
+        bias = word_bias(region)
+        terms[tuple(word for word in region.words if word not in unraised)] = bias
+        terms[tuple(word for word in region.words if word in unraised)] = bias.clamp(max=0)
+    terms.pop((), None)
+    return token_shares(list(terms), selector), torch.stack(list(terms.values()))
 
 
 def box_bias(regions: Sequence[Region], selector: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ Pairs = Sequence[tuple[int, int]]
 # Noise levels, since layout settles at a level whatever the shift and the number of steps. They
 # are for a latent of the reference size: a larger one shows its layout through more noise.
 BIAS_UNTIL_LEVEL = 0.55
-DRAG_UNTIL_LEVEL = 0.75
+DRAG_UNTIL_LEVEL = 0.6
 GRADIENT_LEVELS = (1.0, 0.97, 0.94)
 GRADIENT_STEP = 0.03
 GOAL = 0.5

@@ -18,12 +18,11 @@ from .matte import blurred, matte
 
 COARSE = 0.15
 """Detail below this share of a subject's size is left to the model, which moves its parts."""
+OVERSHOOT = 1.25
 RIDGE = 0.1
+"""The least variance that any mix of channels is taken to have, as a share of the mean."""
 MOST_CONTRAST = 2.5
-GAIN = 1.0
-HOLE = 1.0
-STRAY = 1.0
-OVERLAP = 1.0
+"""Of a later frame over the first. In one clip of Wan's it was 1.8."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,14 @@ class Path:
     """[frame, 4], all zero where the subject is absent."""
     mask: Tensor | None = None
     """Its shape [y, x] from edge to edge of `start`, if that is known."""
+
+
+def pull(next_level: float, strength: float = 1.0) -> float:
+    """The multiple of `Drag.change` for a step that ends at this noise level.
+
+    Later steps take back a part of each change, so it overshoots while there are any.
+    """
+    return min(strength, 1) * (1 + OVERSHOOT * next_level)
 
 
 def carried(values: Tensor, start: Tensor, boxes: Tensor, size: Sequence[int]) -> Tensor:
@@ -85,42 +92,64 @@ class Subject:
         self.side = float(shape.sum((1, 2, 3)).mean().sqrt().clamp(min=1))
         weights = bare + 1e-6
         ground = blurred(weights * picture, self.side / 3) / blurred(weights, self.side / 3)
-        self.contrast = (with_rim(shape) * (picture - ground))[:, :, None]
+        self.hole = with_rim(shape)[:, :, None]
+        self.contrast = self.hole * (picture - ground)[:, :, None]
         """What the subject adds to the ground that it probably hides."""
         self.rest = picture[:, :, None] - self.contrast
         area = shape.sum((-2, -1), keepdim=True)[:, :, None] + 1e-9
         self.colour = (shape[:, :, None] * self.contrast).sum((-2, -1), keepdim=True) / area
         self.filter = matched_filter(self.colour, self.rest)
-        self.floor = self.likeness(self.rest).amax((-2, -1), keepdim=True)
-        """The most that anything else in the picture looks like the subject."""
+        likeness = blurred(dot(self.filter, self.rest), COARSE * self.side)
+        self.floor = likeness.amax((-2, -1), keepdim=True)
+        """The most that anything else in the picture looks like it. Less than that is no stray."""
 
-    def likeness(self, latent: Tensor) -> Tensor:
-        return blurred(dot(self.filter, latent), COARSE * self.side)
-
-    def traces(self, denoised: Tensor) -> Tensor:
-        """What a prediction holds of the subject: at its first place, and wherever it strayed."""
-        left = blurred(dot(denoised - self.rest, self.contrast), self.side / 4)
+    def traces(self, denoised: Tensor, vacant: Tensor) -> Tensor:
+        """What `vacant` cells hold of the subject: at its first place, and wherever it strayed."""
+        added = denoised - self.rest
+        left = blurred(dot(added, self.contrast), self.side / 4)
         whole = blurred(dot(self.contrast, self.contrast), self.side / 4)
-        stayed = HOLE * (left / (whole + 1e-6)).clamp(0, 1) * self.contrast
-        strayed = (self.likeness(denoised - stayed) - self.floor).clamp(0, 1)
-        return stayed + STRAY * strayed * self.colour
+        # Once the model has cleared the hole, its own ground stays.
+        stayed = (2 * left / (whole + 1e-6)).clamp(0, 1) * self.hole * added
+        likeness = vacant * (dot(self.filter, denoised - stayed) - self.floor)
+        strayed = blurred(likeness, COARSE * self.side).clamp(0, 1)
+        return vacant * (stayed + strayed * self.colour)
 
-    def shortfall(self, denoised: Tensor) -> Tensor:
-        """The coarse part of what a prediction lacks of the subject, within its shapes."""
+    def shortfall(self, denoised: Tensor, crossed: Tensor) -> Tensor:
+        """The coarse part of what a prediction lacks of the subject, within its shapes.
+
+        Where another subject has `crossed` it, only its colour is kept up, and nothing is taken
+        away, so the model decides which is in front.
+        """
         wanted = carried(self.cutout, self.path.start, self.path.boxes, denoised.shape[-2:])
         spread = COARSE * self.side
         gap = blurred(wanted - self.shapes * denoised, spread)
-        return self.shapes * gap / (blurred(self.shapes, spread) + 1e-6)
+        gap = gap / (blurred(self.shapes, spread) + 1e-6)
+        faded = dot(self.filter, gap).clamp(0, 1) * self.colour
+        return self.shapes * gap.lerp(faded, crossed)
+
+
+def covariance(latent: Tensor) -> Tensor:
+    """[clip, channel, channel], over the cells."""
+    cells = latent.flatten(2)
+    cells = cells - cells.mean(2, keepdim=True)
+    return cells @ cells.mT / cells.shape[2]
+
+
+def precision(covariance: Tensor) -> Tensor:
+    """The inverse, with a floor under the variances. Not every device can invert."""
+    floored = covariance.to("cpu", copy=True)
+    variances = floored.diagonal(dim1=1, dim2=2)
+    variances += RIDGE * variances.mean(1, keepdim=True) + 1e-4
+    return floored.inverse().to(covariance)
+
+
+def mixed(matrix: Tensor, latent: Tensor) -> Tensor:
+    return torch.einsum("bcd,bd...->bc...", matrix, latent)
 
 
 def matched_filter(colour: Tensor, rest: Tensor) -> Tensor:
     """The channel weights that read `colour` as 1, and vary least over the `rest` of a picture."""
-    cells = rest.flatten(2).cpu()
-    cells = cells - cells.mean(2, keepdim=True)
-    covariance = cells @ cells.mT / cells.shape[2]
-    variances = covariance.diagonal(dim1=1, dim2=2)
-    variances += RIDGE * variances.mean(1, keepdim=True) + 1e-4
-    weights = torch.linalg.solve(covariance, colour.flatten(1).cpu()).to(colour).view_as(colour)
+    weights = mixed(precision(covariance(rest)), colour)
     return weights / (dot(weights, colour) + 1e-9)
 
 
@@ -135,6 +164,8 @@ class Drag:
         self.subjects = [Subject(picture, *each, bare) for each in zip(paths, shapes, strict=True)]
         self.covered = torch.stack([subject.shapes for subject in self.subjects]).sum(0)
         self.levels = levels(picture[:, :, None])
+        self.still = covariance(picture) @ precision(covariance(picture))
+        """Keeps the mixes of channels that a picture uses, and drops those that tell of motion."""
         self.least_contrast = 0.1 * picture.flatten(1).std(1).view(-1, 1, 1, 1, 1) + 1e-6
 
     def change(self, denoised: Tensor) -> Tensor:
@@ -144,9 +175,8 @@ class Drag:
         gain = (contrast / own_contrast.maximum(self.least_contrast)).clamp(1, MOST_CONTRAST)
         steered = before = (denoised - middle) / gain + own_middle
         for subject in self.subjects:
-            steered = steered - (1 - self.covered).clamp(min=0) * subject.traces(steered)
+            steered = steered - subject.traces(steered, (1 - self.covered).clamp(min=0))
         for subject in self.subjects:
-            # Where paths cross, the model decides which subject is in front.
-            alone = (1 - OVERLAP * (self.covered - subject.shapes)).clamp(min=0)
-            steered = steered + alone * subject.shortfall(steered)
-        return GAIN * gain * (steered - before)
+            crossed = (self.covered - subject.shapes).clamp(0, 1)
+            steered = steered + subject.shortfall(steered, crossed)
+        return gain * mixed(self.still, steered - before)

@@ -1,6 +1,5 @@
 """Actions in order: a bias in time on the logits of each action's words."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,8 @@ from torch import Tensor
 from .bias import token_shares
 from .token_grid import TokenGrid
 
-RAISE = 2.0
+RAISE = 0.5
+"""Much more, and a verb draws a second subject."""
 LOWER = -8.0
 
 
@@ -33,8 +33,12 @@ def time_shares(spans: Sequence[int], start: float, end: float) -> Tensor:
 
 
 def action_bias(shares: Tensor) -> Tensor:
-    """[frame]"""
-    return (shares * math.exp(RAISE)).clamp(min=math.exp(LOWER)).log()
+    """The bias on an action's words in frames of which it has these `shares`.
+
+    It is the same all over a frame, so it scales the attention that the words already get, which
+    is on their own subject.
+    """
+    return (shares.log() + RAISE).clamp(min=LOWER)
 
 
 def action_factors(

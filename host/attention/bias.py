@@ -69,10 +69,11 @@ class PromptBias:
         )
 
 
-def prompt_bias(prompt: GuidedPrompt, strength: float) -> PromptBias:
+def prompt_bias(prompt: GuidedPrompt, strength: float, raises_verbs: bool) -> PromptBias:
     terms = []
     if prompt.phrase_regions:
-        terms.append(bias_factors(prompt.phrase_regions, prompt.selector))
+        unraised = () if raises_verbs else {verb for _, verb in prompt.pairs}
+        terms.append(bias_factors(prompt.phrase_regions, prompt.selector, unraised))
     if prompt.actions:
         terms.append(action_factors(prompt.actions, prompt.selector, prompt.grid))
     shares, values = torch.cat([s for s, _ in terms], 1), torch.cat([v for _, v in terms])
@@ -95,10 +96,13 @@ class AttentionBias:
         prompts: Sequence[GuidedPrompt],
         strength: float,
         windows: ContextWindows | None = None,
+        raises_verbs: bool = True,
     ) -> None:
         self.family = family
         self.windows = windows
-        biases = [prompt_bias(p, strength) for p in prompts if p.phrase_regions or p.actions]
+        biases = [
+            prompt_bias(p, strength, raises_verbs) for p in prompts if p.phrase_regions or p.actions
+        ]
         self.biases = {
             uuid: bias
             for bias in biases

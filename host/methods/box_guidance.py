@@ -107,11 +107,12 @@ class BoxGuidance:
             )
         family.check_patches(run.guider.model_options)
         updates = self.updates(run, bool(layout))
-        bias = AttentionBias(family, prompts, self.strength, windows)
+        drag = PictureDrag(run, layout if self.biases else (), self.strength)
+        # A raised verb would hold a dragged subject to the verb's own way, and off its path.
+        bias = AttentionBias(family, prompts, self.strength, windows, raises_verbs=not drag.names)
         biased = self.biased_steps(run) if bias.biases else range(0)
         steps = run.while_active([prompt.cond for prompt in prompts], sorted({*biased, *updates}))
         updates = {step: due for step, due in updates.items() if step in steps}
-        drag = PictureDrag(run, layout if self.biases else (), self.strength)
         dragged = [s for s in run.steps_down_to(DRAG_UNTIL_LEVEL) if s in steps and drag.names]
 
         latent = None
@@ -132,7 +133,7 @@ class BoxGuidance:
                 x = latent.moved(step, x, timestep, options)
             evaluate = partial(bias.predict, executor) if step in biased else executor
             denoised = evaluate(x, timestep, options, *rest)
-            return drag.steered(denoised) if step in dragged else denoised
+            return drag.steered(denoised, step) if step in dragged else denoised
 
         samples = run.sample_through(predict, steps)
 

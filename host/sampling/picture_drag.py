@@ -5,7 +5,7 @@ from itertools import count
 import torch
 from torch import Tensor
 
-from ...guidance.drag import Drag
+from ...guidance.drag import Drag, pull
 from ...layout.model import Layout
 from ...layout.regions import moving_paths
 from ..families import family_of
@@ -30,17 +30,18 @@ class PictureDrag:
         """The subjects that are dragged. With none, there is nothing to steer."""
         if paths:
             self.drag = Drag(pictures[first - 1], [path for _, path in paths])
+            self.pulls = [pull(level, strength) for level in run.flow_levels[1:]]
             gaps = [
                 min(
                     (abs(frame - given) for given in pictures if given > first), default=grid.frames
                 )
                 for frame in range(first, grid.frames)
             ]
-            weights = (torch.tensor(gaps) / (FADE * grid.frames)).clamp(max=1) * min(strength, 1)
+            weights = (torch.tensor(gaps) / (FADE * grid.frames)).clamp(max=1)
             self.weights = weights.to(run.noise.device)[:, None, None]
 
-    def steered(self, denoised: Tensor) -> Tensor:
+    def steered(self, denoised: Tensor, step: int) -> Tensor:
         denoised = denoised.clone()
         video = self.family.video(denoised, self.cond)[:, :, self.frames]
-        video += self.weights * self.drag.change(video)
+        video += self.pulls[step] * self.weights * self.drag.change(video)
         return denoised

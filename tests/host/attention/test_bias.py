@@ -116,3 +116,16 @@ def test_a_subject_past_row_512_is_biased(clip):
     guided = box_guidance(wan(), "bias", boxes=boxes(positive, f"dog: {LOW_LEFT}"))
     on, off = (attention_on(rows, model, positive, positive)[-1] for model in (guided, wan()))
     assert (on / off).argmax(-1).tolist() == [LOW_LEFT_TOKEN] * 2
+
+
+@pytest.mark.parametrize("layout", [(), f"dog: {LOW_LEFT}"], ids=["no boxes", "a box"])
+def test_each_actions_words_act_in_their_own_frames(clip, layout):
+    text = "a dog jumps high after it runs, while a cat sits"
+    inputs = marked(clip, text), plain(clip), torch.zeros(1, 16, 5, 6, 8)
+    guided = box_guidance(wan(), "bias", boxes=layout and boxes(inputs[0], layout))
+    for word, frames in {"runs": [0, 1, 2], "jumps": [2, 3, 4], "high": [2, 3, 4]}.items():
+        on, off = (attention_on(rows_of(clip, word, text), m, *inputs) for m in (guided, wan()))
+        gains = (on / off)[-1]
+        assert (gains[:, LOW_LEFT_TOKEN] > 0.05).nonzero()[:, 0].tolist() == frames
+        if word != "high":
+            assert (gains[:, TOP_RIGHT_TOKEN].max() < 0.05) == bool(layout)

@@ -122,7 +122,7 @@ def test_the_pictures_subject_is_put_at_the_end_of_its_path(clip, graph, caplog)
 
 def test_the_first_frame_is_not_steered(clip, monkeypatch):
     dragged = predicted(wan_14b(clip))
-    monkeypatch.setattr("motion_guidance.layout.regions.LEAST_MOVE", 2)
+    monkeypatch.setattr("motion_guidance.host.sampling.picture_drag.pull", lambda *_: 0)
     biased = predicted(wan_14b(clip))
     assert torch.equal(dragged[:, :, 0], biased[:, :, 0])
     assert distance(dragged, biased) > 0.1
