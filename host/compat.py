@@ -67,7 +67,8 @@ ASSUMED: dict[str, dict[str, tuple[str, ...]]] = {
         MEMORY: ("throw_exception_if_processing_interrupted",),
         "comfy.utils": ("ProgressBar",),
     },
-    "comparing clips": {"comfy_execution.graph_utils": ("ExecutionBlocker", "GraphBuilder")},
+    "Compare Motion": {"comfy_execution.graph_utils": ("ExecutionBlocker",)},
+    "Box Prior": {"comfy_execution.graph_utils": ("GraphBuilder",)},
     "the panels, and reading the graph": {
         "comfy_execution.graph_utils": ("is_link",),
         "comfy_execution.progress": ("get_progress_state",),

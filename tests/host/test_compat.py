@@ -119,7 +119,7 @@ def sampling(method, family="Wan"):
 
 
 OTHER_MODELS = ("models with audio", "MiniMax H3", "Wan's VACE", "SD1.5 and SDXL")
-ELSEWHERE = (*OTHER_MODELS, "comparing clips", "language models and LTX-2's text")
+ELSEWHERE = (*OTHER_MODELS, "Compare Motion", "Box Prior", "language models and LTX-2's text")
 PANELS = "the panels, and reading the graph"
 OWN_PASSES = "passes of its own, as in gradients and Attention Maps"
 
