@@ -152,6 +152,15 @@ def test_a_size_and_a_picture_that_only_a_run_can_make_are_fetched(server):
     assert (dog.at(0), cat.at(0)) == ((0.1, 0.2, 0.3, 0.3), (0.5, 0.5, 0.25, 0.25))
     assert preview(server, outputs)[-1].getpixel((45, 75)) == (0, 255, 255)
 
+    # No input of Box Prior changes, but its cached outputs no longer hold.
+    Image.new("RGB", (50, 50), "white").save(server.folder / "input/white.png")
+    nodes |= {
+        "other": node("LoadImage", image="white.png"),
+        "inverted": node("ImageInvert", image=["other", 0]),
+    }
+    outputs, _ = run(server, nodes, boxes=["mask", 0], layout="cat: 200 100 100 50")
+    assert preview(server, outputs)[-1].getpixel((5, 5)) == (0, 0, 0)
+
 
 def test_with_nothing_to_plan_the_layout_is_empty_and_the_node_says_why(server):
     outputs, text = run(server, from_a_picture(server))

@@ -125,10 +125,11 @@ def by_type(kind, **settings):
             "ImagePadForOutpaint",
             {"left": 200, "top": 0, "right": 40, "bottom": 16, "feathering": 0},
         ),
-        (
+        pytest.param(
             "comfy_extras.nodes_images",
             "ImageCrop",
             {"x": 50, "y": 150, "width": 900, "height": 220},
+            marks=pytest.mark.new_host("this node loads only in a server"),
         ),
         by_type("scale dimensions", width=400, height=280, crop="center"),
         by_type("scale longer dimension", longer_size=300),
