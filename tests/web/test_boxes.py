@@ -299,7 +299,9 @@ def test_dragging_an_events_bar_writes_its_time_into_words(page):
         "prior": ("BoxPrior", (100, 150), {"length": 11}),
     }
     build(
-        page, nodes, [("clip", 0, "words", 0), ("words", 0, "encode", 0), ("encode", 0, "prior", 0)]
+        page,
+        nodes,
+        [("clip", 0, "words", 0), ("words", 0, "encode", "clip"), ("encode", 0, "prior", 0)],
     )
     bars = panel(page, "boxes").locator(".mg-event")
     expect(bars).to_have_text(["dog runs", "dog jumps"])
