@@ -48,6 +48,8 @@ def in_sampler(
     results = []
 
     class Measurement:
+        """A method that does `work` and samples nothing."""
+
         name: ClassVar[str] = "Measurement"
 
         def sample(self, run: SamplerRun) -> Sampled:

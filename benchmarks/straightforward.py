@@ -17,6 +17,8 @@ from ..host.compat import host
 
 
 class StraightforwardPass(MapPass):
+    """Takes the same maps and gradient from hooks on one whole forward pass."""
+
     def maps(self, x: Tensor, timestep: Tensor, options: dict[str, Any]) -> Tensor:
         network = self.family.model.diffusion_model
         seen: list[Tensor] = []

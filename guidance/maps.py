@@ -18,18 +18,18 @@ def fold_padding(text: Tensor) -> Tensor:
     Identical tokens at the end give identical keys and values, so n of them equal one whose logit
     is raised by log n. The length of the result is the number of tokens to keep.
     """
-    rows = text.shape[1]
+    tokens = text.shape[1]
     differing = (text != text[:, -1:]).any(-1).any(0).nonzero()
     distinct = int(differing.max()) + 2 if len(differing) else 1
-    bias = torch.zeros(min(math.ceil(distinct / KEY_ALIGNMENT) * KEY_ALIGNMENT, rows))
-    bias[-1] = math.log(rows - len(bias) + 1)
+    bias = torch.zeros(min(math.ceil(distinct / KEY_ALIGNMENT) * KEY_ALIGNMENT, tokens))
+    bias[-1] = math.log(tokens - len(bias) + 1)
     return bias
 
 
-def word_selector(rows_of_words: Sequence[Sequence[int]], rows: int) -> Tensor:
+def word_selector(token_indices: Sequence[Sequence[int]], tokens: int) -> Tensor:
     """[text token, word], with 1 where the token is a piece of the word."""
-    selector = torch.zeros(rows, len(rows_of_words))
-    for word, pieces in enumerate(rows_of_words):
+    selector = torch.zeros(tokens, len(token_indices))
+    for word, pieces in enumerate(token_indices):
         selector[list(pieces), word] = 1
     return selector
 

@@ -27,7 +27,7 @@ def random_weights(variant: str = "t2v", seed: int = 0, **sizes: int) -> dict[st
         for name in weights:
             if name.endswith("modulation"):
                 weights[name].normal_(std=0.5)
-    # T5's rows are small, and under the default scale every word would look like the padding.
+    # T5's values are small, and under the default scale every word would look like the padding.
     weights["text_embedding.0.weight"] *= 16
     return weights
 

@@ -98,7 +98,7 @@ def owner_of(name: str) -> Any:
     """The module or class that holds a name, or None."""
     module, path, _ = PLACES[name]
     try:
-        found = sys.modules.get(module) or importlib.import_module(module)
+        found: Any = sys.modules.get(module) or importlib.import_module(module)
     except ImportError:
         return None
     return reduce(lambda owner, part: getattr(owner, part, None), path.split(".")[:-1], found)

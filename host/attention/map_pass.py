@@ -120,7 +120,7 @@ class MapPass:
         for peak in PEAK_LOGIT_GRADIENTS:
             with self.differentiable(x), torch.inference_mode(False), torch.enable_grad():
                 z = x.detach().clone().requires_grad_()
-                # Between the blocks too: a ControlNet adds to a U-Net's skip connections in place.
+                # A ControlNet adds to a U-Net's skip connections in place, between the blocks.
                 with recording(), saving_copies() if self.family.works_in_place else nullcontext():
                     maps = self.forward(z, timestep, options)
                 # The loss's boxes were made in inference mode, like every other constant.

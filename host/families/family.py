@@ -153,7 +153,7 @@ class Family(ABC):
     def backward_elements(self, latent_shape: torch.Size) -> int:
         """How many activations the backward pass through one block holds at its peak."""
         layers = self.linear_layers()
-        # An estimate: Wan, which was counted, holds under three values for each linear output.
+        # This is estimated from Wan, which holds under three values for each linear output.
         held = 3 * self.token_count(latent_shape) * sum(layer.out_features for layer in layers)
         return int(held + sum(layer.in_features * layer.out_features for layer in layers))
 

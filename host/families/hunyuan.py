@@ -29,14 +29,14 @@ class HunyuanVideo(Family):
             reference = math.prod(inputs["ref_latent"].cond.shape[2:]) // self.patch**2
         vision, glyphs = length_of(cond, "clip_fea"), length_of(cond, "txt_byt5")
         text = vision + glyphs + length_of(cond, "c_crossattn")
-        row_0 = vision + (glyphs if network.cond_type_embedding is not None else 0)
+        prompt_start = vision + (glyphs if network.cond_type_embedding is not None else 0)
         pictures = reference + math.prod(grid.shape)
         # Older hosts put the video first.
         is_flipped = getattr(network.double_blocks[0], "flipped_img_txt", False)
         return replace(
             grid,
             tokens_before=reference + (0 if is_flipped else text),
-            text_start=row_0 + (pictures if is_flipped else 0),
+            text_start=prompt_start + (pictures if is_flipped else 0),
             tokens=text + pictures,
         )
 

@@ -17,7 +17,7 @@ from .family import Block, Family
 RESAMPLING = {"Downsample": 2, "Upsample": 0.5}
 # AnimateDiff puts these into the U-Net while it samples.
 MOTION_MODULE = "VanillaTemporalModule"
-# An estimate, in feature maps of the first stage's size, with one full-size transformer's peak.
+# This estimate counts feature maps of the first stage's size, and one transformer's peak.
 KEPT_FEATURE_MAPS = 150
 RESIZED = (
     "A layer of the U-Net has another size than its latent implies, so the boxes cannot be placed. "
@@ -26,7 +26,7 @@ RESIZED = (
 
 
 def text_blocks(part: torch.nn.Module) -> list[Any]:
-    # Motion modules have transformers too, without this class.
+    # Motion modules have transformers too, but not of this class.
     return [module for module in part.modules() if isinstance(module, host.BasicTransformerBlock)]
 
 

@@ -55,7 +55,8 @@ class Wan(Family):
     def backward_elements(self, latent_shape: torch.Size) -> int:
         network = self.model.diffusion_model
         weights = network.dim * (6 * network.dim + 3 * network.ffn_dim)
-        # Counted on the meta device. I2V adds an attention, 5B timesteps, VACE a second stream.
+        # These were counted on the meta device. I2V adds an attention, 5B a timestep for each
+        # token, and VACE a second stream.
         is_i2v, is_5b = network.model_type == "i2v", is_a(self.model, "WAN22")
         states = 18 + is_i2v + 2 * is_5b + 5 * hasattr(network, "vace_blocks")
         per_token = states * network.dim + 3 * network.ffn_dim

@@ -73,7 +73,7 @@ class LatentGuidance:
         scale = self.passes[0].family.model.model_sampling.calculate_input(
             timestep[:1], x.new_ones(1)
         )
-        # There is a loss a clip, and AnimateDiff's whole batch is one clip.
+        # Each clip has one loss, and AnimateDiff's whole batch is one clip.
         slope, z = (part.unflatten(0, (len(loss), -1)) for part in (gradient / scale, x * scale))
         return self.strength * update.move(slope, z, loss).flatten(0, 1) / scale
 
@@ -97,7 +97,7 @@ class LatentGuidance:
             if not is_out_of_memory(error):
                 raise
             reason = str(error).partition(".")[0]
-        # Raised out here, so that no traceback keeps the failed pass's tensors alive.
+        # It is raised out here so that no traceback keeps the failed pass's tensors alive.
         raise torch.OutOfMemoryError(
             f"The gradient pass ran out of memory ({reason}). Set method to `bias`, which needs no "
             "more than plain sampling, or lower the size, length or batch."

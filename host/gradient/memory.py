@@ -11,7 +11,7 @@ from ..families.family import Family
 from ..sampling.run import SamplerRun
 from ..scoped import replaced
 
-# Room for the allocator's fragmentation and the kernels' workspaces.
+# This leaves room for the allocator's fragmentation and the kernels' workspaces.
 MARGIN = 1.1
 GIB = 2**30
 

@@ -122,9 +122,9 @@ def test_another_nodes_kernel_gets_the_calls_that_it_gets_in_stock_sampling():
     assert shapes_seen(box_guidance(stock, "bias", boxes=LAYOUT)) == shapes_seen(stock)
 
 
+@pytest.mark.new_host("a model cannot be loaded on the meta device")
 @pytest.mark.parametrize("name", FAMILIES)
 def test_the_bias_is_free_at_full_size(name):
-    model_of(name)
     operations, peak = in_full_size_run(name, bias_over_stock)
     assert 0.95 < operations < 1.05
     assert peak < 1.05
