@@ -10,6 +10,8 @@ RING = 0.25
 """The width of the ground that is sampled round a box, as a share of the box."""
 MOST_SAMPLES = 512
 BANDWIDTH = 0.1
+"""Of the mean squared distance between cells: how near two are to count as alike."""
+GAPS = 0.08
 ROUNDS = 3
 
 
@@ -54,4 +56,6 @@ def matte(picture: Tensor, box: Tensor, taken: Tensor) -> Tensor:
     result = torch.zeros_like(picture[:, 0])
     # Against the surest cell, so that a subject as pale as its ground counts in full.
     result[:, near] = (4 * lead / (lead.amax(1, keepdim=True) + 1e-9) - 1.2).clamp(0, 1)
-    return result[:, None]
+    # A part that looks like the ground, but lies within the subject, goes with it.
+    spread = GAPS * float(inside.sum().sqrt().clamp(min=1))
+    return result.maximum((4 * blurred(result, spread) - 1.6).clamp(max=1))[:, None]

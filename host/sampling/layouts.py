@@ -21,6 +21,10 @@ HAS_PICTURE = (
     "know where the subjects are in it. Draw a box round one in Box Prior, or connect boxes from a "
     "mask or a detector."
 )
+NO_FIRST_FRAME = (
+    "The clip is placed by VACE, a video or a last frame, not by a start picture, so nothing is "
+    "carried along the boxes and a single box stays still."
+)
 SEVERAL_PROMPTS = (
     "No boxes: the positive combines several prompts, and a plan for each would put their "
     "subjects in the same places. Connect boxes for all of them."
@@ -58,12 +62,12 @@ def layouts_for(
         note(f"Left out, since this sampler's prompt does not name them: {', '.join(unnamed)}.")
 
     pictures = pictures_of(run, cond)
-    if 0 not in pictures:
+    if 0 not in pictures or len(pictures) >= grid.frames:
+        if has_picture:
+            note(NO_FIRST_FRAME)
         return layouts
     if grid.frames - 1 not in pictures:
         return [with_paths(*each, seconds) for each in zip(layouts, readings, strict=True)]
-    if len(pictures) >= grid.frames:
-        return layouts
     starts = {track.name: None for own in layouts for track in own if len(track.keyframes) == 1}
     if starts:
         note(

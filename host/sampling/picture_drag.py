@@ -1,6 +1,6 @@
 """Carry the things of a run's start picture along their boxes."""
 
-from itertools import count
+import math
 
 import torch
 from torch import Tensor
@@ -23,7 +23,7 @@ class PictureDrag:
         self.family, self.cond = family_of(run.model), run.positive[0]
         grid, pictures = self.family.grid(run.noise.shape, self.cond), pictures_of(run, self.cond)
         # A clip that continues another starts with several frames, of which the last is carried.
-        first = next(frame for frame in count() if frame not in pictures)
+        first = next((frame for frame in range(grid.frames) if frame not in pictures), 0)
         self.frames = slice(first, grid.frames)
         paths = moving_paths(layout, grid, first - 1, run.noise.device) if first else []
         self.names = [track.name for track, _ in paths]
@@ -31,12 +31,8 @@ class PictureDrag:
         if paths:
             self.drag = Drag(pictures[first - 1], [path for _, path in paths])
             self.pulls = [pull(level, strength) for level in run.flow_levels[1:]]
-            gaps = [
-                min(
-                    (abs(frame - given) for given in pictures if given > first), default=grid.frames
-                )
-                for frame in range(first, grid.frames)
-            ]
+            later = [frame for frame in pictures if frame > first] or [math.inf]
+            gaps = [min(abs(at - frame) for frame in later) for at in range(first, grid.frames)]
             weights = (torch.tensor(gaps) / (FADE * grid.frames)).clamp(max=1)
             self.weights = weights.to(run.noise.device)[:, None, None]
 

@@ -19,14 +19,21 @@ class SyntaxAttentionGuidance(io.ComfyNode):
             node_id=NODE_ID,
             display_name="Syntax Attention Guidance",
             category=CATEGORY,
-            description="Keeps each subject, and its verb, inside its box. The sampler's positive "
-            "must come from Motion Token Extract.",
+            description="Keeps each subject inside its box, moves a thing of the start picture "
+            "along its box, and runs actions in order. The sampler's positive must come through "
+            "Motion Words or from Motion Token Extract.",
             aliases=[
                 "regional",
                 "trajectory",
                 "box guidance",
                 "multiple subjects",
                 "S2AG-Vid",
+                "drag",
+                "Time-to-Move",
+                "Prompt Relay",
+                "actions in order",
+                "拖动",
+                "动作顺序",
                 "区域",
                 "多主体",
             ],
@@ -37,7 +44,8 @@ class SyntaxAttentionGuidance(io.ComfyNode):
                     "method",
                     options=list(BOX_METHODS),
                     default="bias",
-                    tooltip="bias: steers attention directly, at no extra time or memory. "
+                    tooltip="bias: steers attention, and drags the picture's subjects, with no "
+                    "extra pass. "
                     "gradient: the bias, and up to three gradient steps on the latent. "
                     "paper: S²AG-Vid as published, several times slower.",
                 ),
@@ -47,8 +55,9 @@ class SyntaxAttentionGuidance(io.ComfyNode):
                     min=0.0,
                     max=10.0,
                     step=0.05,
-                    tooltip="Scales the bias and the gradient steps. Lower it if subjects look "
-                    "pasted in or burnt; raise it if they leave their boxes. 0 is off.",
+                    tooltip="Scales the bias, the gradient steps and, up to 1, the drag. Lower it "
+                    "if subjects look pasted in or burnt; raise it if they leave their boxes. 0 is "
+                    "off.",
                 ),
                 inputs.advanced(
                     io.Combo.Input(
@@ -64,7 +73,8 @@ class SyntaxAttentionGuidance(io.ComfyNode):
                 Boxes.Input(
                     "boxes",
                     optional=True,
-                    tooltip="From Box Prior. Without it, a layout is planned from the prompt.",
+                    tooltip="From Box Prior. Without it, a clip from text gets a layout planned "
+                    "from the prompt.",
                 ),
             ],
             outputs=[io.Model.Output(tooltip="For any sampler node or guider.")],
