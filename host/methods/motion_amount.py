@@ -91,7 +91,8 @@ class MotionAmount:
     def wording(self, mark: MarkedPrompt) -> Wording:
         strengths = motion_strengths(mark.reading)
         if self.amount <= 0:
-            strengths = {w: s * self.amount if s > 0 else s for w, s in strengths.items()}
+            # Half a fade already stops a subject, so the fade comes in late on the dial.
+            strengths = {w: s * self.amount**3 if s > 0 else s for w, s in strengths.items()}
         dropped = camera_moves(mark.reading.text) if self.camera == "locked" else ()
         return wording_of(mark, strengths, dropped)
 

@@ -1,11 +1,18 @@
 """Motion Amount's effects on the 4-step miniature, from a picture."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import torch
 
 from motion_guidance.benchmarks.motion_amount import RIVALS, dial
+from motion_guidance.host.text.encoding import encode
+from motion_guidance.host.text.word_choice import WordChoice
+from motion_guidance.miniature.metrics import measure
 from motion_guidance.miniature.scenes import scene
 from motion_guidance.miniature.trials import prepare, trial
+from motion_guidance.miniature.world import VERBS
 
 
 def mean(kind, method, score):
@@ -14,9 +21,28 @@ def mean(kind, method, score):
 
 
 def test_travel_follows_the_amount():
-    less, plain, more = (mean("free", dial(amount), "travel") for amount in (-1, 0, 1))
-    assert less < 0.5 * plain
+    least, less, plain, more = (mean("free", dial(a), "travel") for a in (-1, -0.5, 0, 1))
+    assert least < 0.4 * plain < less < 0.9 * plain
     assert more > 1.1 * plain
+
+
+def test_a_negative_strength_calms_one_subject_and_leaves_the_other(clip):
+    scenes = (scene("mixed", seed) for seed in range(20))
+    both_move = [s for s in scenes if all(VERBS[g.verb].axis is not None for g in s.groups)]
+    travels = []
+    for drawn in both_move[:4]:
+        run = prepare("first_4step", drawn, "picture", clips=1)
+        with torch.inference_mode():
+            ((text, extras),) = encode(
+                clip, drawn.prompt, WordChoice(words=f"+{drawn.groups[0].verb}:-1")
+            )
+        calmed = dial(1)(replace(run, positive=[[text, {**run.positive[0][1], **extras}]]))
+        for (latent,) in (run.sample(), calmed.sample()):
+            travels += [measure(latent, replace(drawn, groups=[g]))["travel"] for g in drawn.groups]
+    first, second, calmed_first, calmed_second = np.reshape(travels, (-1, 4)).mean(0)
+    print(first, second, calmed_first, calmed_second)
+    assert calmed_first < 0.5 * first
+    assert calmed_second > 0.9 * second
 
 
 def test_a_locked_camera_stops_a_pan_that_the_prompt_asks_for():
