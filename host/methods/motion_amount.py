@@ -50,7 +50,8 @@ class MotionAmount:
     camera: Camera = "free"
 
     def sample(self, run: SamplerRun) -> Sampled:
-        wordings = [mark and self.wording(mark) for mark in marks_of(run.positive, POSITIVE)]
+        marks = marks_of(run.positive, POSITIVE)
+        wordings = [self.wording(mark) if mark else None for mark in marks]
         found = [wording for wording in wordings if wording]
         strongest = max((s for wording in found for s in wording.pushed.values()), default=0)
         replaces_cfg = run.has_stock_guider and run.guider.cfg > 1

@@ -133,7 +133,8 @@ class MotionCFG:
 
     def sample(self, run: SamplerRun) -> Sampled:
         recipe, schedule = self.recipe, self.schedule
-        wordings = [mark and wording(mark) for mark in recipe.marks_for(run.positive, POSITIVE)]
+        marks = recipe.marks_for(run.positive, POSITIVE)
+        wordings = [wording(mark) if mark else None for mark in marks]
         if not any(w and (w.pushed or w.calmed) for w in wordings):
             return Sampled(
                 run.sample(), "0 steps guided, because the prompt has no word to perturb"

@@ -40,7 +40,6 @@ def test_a_negative_strength_calms_one_subject_and_leaves_the_other(clip):
         for (latent,) in (run.sample(), calmed.sample()):
             travels += [measure(latent, replace(drawn, groups=[g]))["travel"] for g in drawn.groups]
     first, second, calmed_first, calmed_second = np.reshape(travels, (-1, 4)).mean(0)
-    print(first, second, calmed_first, calmed_second)
     assert calmed_first < 0.5 * first
     assert calmed_second > 0.9 * second
 
