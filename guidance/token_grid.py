@@ -53,6 +53,6 @@ class TokenGrid:
         if after < 0:
             raise RuntimeError(
                 "The model sees only a part of the clip at a time, so the boxes cannot be placed. "
-                "Remove nodes that sample in tiles, or use MotionCFG alone."
+                "Remove nodes that sample in tiles, or use Motion Amount alone."
             )
         return F.pad(values.flatten(-3), (self.tokens_before, after))

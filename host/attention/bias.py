@@ -18,7 +18,7 @@ from ..sampling.conds import perturbed_uuid
 from ..sampling.context_windows import ContextWindows
 from ..sampling.run import Options, with_wrapper
 from .guided_prompt import GuidedPrompt
-from .intercept import TextAttention, foreign_attention, intercepted
+from .intercept import TextAttention, foreign_attention, intercepted, none_bypassed
 from .joint_bias import JointBias
 
 
@@ -141,10 +141,11 @@ class AttentionBias:
         ]
         joint = JointBias()
         network = getattr(executor.class_obj, "diffusion_model", executor.class_obj)
-        with intercepted(
-            self.family.blocks_of(network),
-            self.clips * len(uuids),
-            lambda call: self.attend(call, biases, joint),
+        blocks, batch = self.family.blocks_of(network), self.clips * len(uuids)
+        is_joint = any(bias and bias.grid.text_start is not None for bias in biases)
+        with (
+            intercepted(blocks, batch, lambda call: self.attend(call, biases, joint)),
+            none_bypassed(blocks if is_joint else ()),
         ):
             return executor(x, *args, **kwargs)
 

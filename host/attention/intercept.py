@@ -79,11 +79,28 @@ def intercepted(blocks: Sequence[Block], batch: int, attend: Attend) -> Iterator
         yield
 
 
+@contextmanager
+def none_bypassed(blocks: Sequence[Block]) -> Iterator[None]:
+    """Fail if a block runs without its joint attention, which a sparse kernel's node can cause."""
+    attended: set[Any] = set()
+
+    def after_block(block: Block, *_: object) -> None:
+        if block.text_attention not in attended:
+            raise foreign_attention("ran without its own attention layer")
+
+    with ExitStack() as stack:
+        for block in blocks:
+            note = block.text_attention.register_forward_pre_hook(lambda m, _: attended.add(m))
+            stack.enter_context(note)
+            stack.enter_context(block.module.register_forward_hook(partial(after_block, block)))
+        yield
+
+
 def foreign_attention(symptom: str) -> RuntimeError:
     return RuntimeError(
         f"A block {symptom}, so another node has replaced its cross-attention. Remove that node "
-        "(Prompt Relay, regional prompting and the memory-efficient sage patch are such), or "
-        "use MotionCFG alone."
+        "(Prompt Relay, regional prompting, sparse attention and the memory-efficient sage patch "
+        "are such), or use Motion Amount alone."
     )
 
 
@@ -95,7 +112,7 @@ def key_mask(mask: Tensor, batch: int) -> Tensor:
     ):
         raise RuntimeError(
             "Another node puts its own mask on the attention to the text, as regional prompting "
-            "does. Remove that node, or use MotionCFG alone."
+            "does. Remove that node, or use Motion Amount alone."
         )
     return mask.reshape(len(mask), 1, 1, -1).expand(batch, -1, -1, -1)
 

@@ -146,7 +146,7 @@ class MapPass:
         if len(taken) != len(self.depths):
             raise RuntimeError(
                 f"Only {len(taken)} of {len(self.depths)} blocks gave an attention map, so another "
-                "node skips or replaces blocks. Remove that node, or use MotionCFG alone."
+                "node skips or replaces blocks. Remove that node, or use Motion Amount alone."
             )
         return self.prompt.grid.unflatten(torch.stack(taken))
 

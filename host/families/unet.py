@@ -85,7 +85,7 @@ class UNet(Family):
         if options["transformer_options"].get("patches_replace", {}).get("attn2"):
             raise ValueError(
                 "Another node, such as IPAdapter, replaces this U-Net's attention to the text. "
-                "Remove that node, or use MotionCFG alone."
+                "Remove that node, or use Motion Amount alone."
             )
 
     def latent_spans(self, latent_shape: torch.Size, cond: Cond) -> tuple[int, ...]:

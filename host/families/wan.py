@@ -30,7 +30,7 @@ class Wan(Family):
         if type(network).__name__ not in GUIDABLE:
             raise ValueError(
                 f"Attention guidance does not support {type(network).__name__}. Use a Wan T2V, "
-                "I2V, 5B, VACE or camera model, or MotionCFG alone."
+                "I2V, 5B, VACE or camera model, or Motion Amount alone."
             )
         side = [(None, module) for module in getattr(network, "vace_blocks", ())]
         return [

@@ -14,7 +14,7 @@ def require_whole_clip(options: dict[str, Any]) -> None:
         if (sizes["context_length"] or sizes["full_length"]) < sizes["full_length"]:
             raise ValueError(
                 "Boxes cannot follow AnimateDiff's context windows. Remove its context options, "
-                "shorten the clip, or use MotionCFG alone."
+                "shorten the clip, or use Motion Amount alone."
             )
 
 

@@ -47,12 +47,12 @@ def context_windows_of(run: SamplerRun) -> ContextWindows | None:
     if not (family := family_of(run.model)).follows_windows:
         raise ValueError(
             f"Boxes cannot follow context windows on {family.name}. Remove the context window "
-            "node, or use MotionCFG alone."
+            "node, or use Motion Amount alone."
         )
     if handler.dim != TIME or run.noise.ndim != 5:
         raise ValueError(
             "Boxes can follow context windows only along the frames of a video latent (dim 2). "
-            "Set that dim, remove the context window node, or use MotionCFG alone."
+            "Set that dim, remove the context window node, or use Motion Amount alone."
         )
     length = run.noise.shape[TIME]
     return ContextWindows(handler, length) if length > handler.context_length else None

@@ -84,3 +84,10 @@ def test_the_kernel_that_a_checkpoint_names_is_kept(monkeypatch):
     monkeypatch.setattr(layer, "comfy_attention", SimpleNamespace(function=named), raising=False)
     assert distance(biased(model), expected) < 1e-6
     assert calls == [1]
+
+
+def test_a_block_that_is_handed_another_attention_is_not_passed_over(monkeypatch):
+    model = model_of(H3)
+    monkeypatch.setattr(model.model.diffusion_model.blocks[1], "forward", lambda x, *_, **__: x)
+    with pytest.raises(RuntimeError, match=r"without its own attention.*sparse attention"):
+        biased(model)

@@ -124,7 +124,7 @@ def test_a_wan_with_its_own_order_of_tokens_is_named_and_refused_boxes():
     sizes = {"dim": 64, "num_heads": 2, "num_layers": 1, "ffn_dim": 64}
     with torch.device("meta"):
         speech = comfy.supported_models.WAN22_S2V(sizes).get_model({})
-    with pytest.raises(ValueError, match=r"does not support WanModel_S2V.*MotionCFG alone"):
+    with pytest.raises(ValueError, match=r"does not support WanModel_S2V.*Motion Amount alone"):
         box_guidance(ModelPatcher(speech, torch.device("cpu"), torch.device("cpu")), "bias")
 
 
