@@ -16,6 +16,13 @@ from ..prompt.reading import Reading
 Row = dict[str, Any]
 Path = list[Box]
 FRAMES = 21
+FAULTS = {
+    "on a non-subject": "box on",
+    "against the shot's size": "not a",
+    "against its tracking or cuts": "the camera",
+    "against a contact": "apart",
+}
+"""Each kind of fault, and the words by which `faults_of` names it."""
 
 
 class Boxes:
@@ -43,9 +50,9 @@ def faults_of(row: Row, layout: Layout, reading: Reading) -> list[str]:
     if not paths:
         return faults
     if row.get("cuts"):
-        faults.append("one layout for several shots")
+        faults.append("the camera cuts")
     if row.get("tracked") and all(max(_spread(path, 0), _spread(path, 1)) > 0.1 for path in paths):
-        faults.append("a tracked subject crosses the frame")
+        faults.append("the camera tracks")
     areas = [max(box.width * box.height for box in path) for path in paths]
     fits = {
         "close": sum(areas) >= 0.5,

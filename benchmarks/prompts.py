@@ -22,7 +22,7 @@ from ..layout.planner.plan import plan
 from ..prompt.read import read_prompt
 from ..prompt.reading import Reading
 from ..prompt.words import HAN
-from .plan_scores import faults_of, shortfalls_of
+from .plan_scores import FAULTS, faults_of, shortfalls_of
 
 FIELDS = ("motion_words", "pairs", "counts", "directions")
 LONG = 20
@@ -74,12 +74,15 @@ def misses(row: Row, reading: Reading) -> Iterator[tuple[str, list[str]]]:
         layout = plan(reading)
         faults = faults_of(row, layout, reading)
         yield "Harmful plans, of all prompts", faults
+        for kind, sign in FAULTS.items():
+            yield f"Harmful plans, {kind}", [fault for fault in faults if sign in fault]
         if layout:
             yield "Harmful plans, of those made", faults
         if row.get("plannable"):
             wrong = faults + shortfalls_of(row, layout, reading)
             yield "No usable plan, of plannable prompts", wrong
             if not row.get("cuts"):
+                yield "No plan at all, of plannable prompts in one shot", ["no plan"] * (not layout)
                 yield "No usable plan, of plannable prompts in one shot", wrong
 
 

@@ -66,7 +66,7 @@ def _read_scene(scene: Scene, text: str) -> Reading:
         reading,
         text=text,
         words=tuple(sorted((*reading.words, *others))),
-        shot=shot_of(scene.text, bool(reading.camera_words)),
+        shot=shot_of(scene.labelled, bool(reading.camera_words)),
         notices=scene.notices,
     )
 

@@ -66,7 +66,9 @@ def meaning_of(action: Action, clauses: Clauses) -> Meaning:
         subjects = {thing.lemma for thing in action.doers}
         spreads = lemma in ("fill", "envelop") and subjects & _FILLING
         return "motion" if spreads or (lemma == "set" and "sun" in subjects) else "none"
-    if _is_listed_noun(action, clauses) or (lemma in ("open", "close") and _is_picture(action)):
+    if _is_listed_noun(action, clauses) or (
+        lemma in ("open", "close", "unfold") and _is_picture(action)
+    ):
         return "none"
     if lemma not in verbs.PHYSICAL and not _is_action_all_the_same(action, clauses):
         return "none"
@@ -84,7 +86,7 @@ def _is_figurative(action: Action, clauses: Clauses) -> bool:
         return doer.lemma not in _WATERS
     if lemma in verbs.MOVEMENT or lemma in verbs.PROCESSES or lemma in _SCENE_CHANGES:
         return False
-    objects = clauses.named.get(action.at + 1) or clauses.named.get(action.at + 2, [])
+    objects = clauses.named.get(action.at + 1 + (low_of(clauses.items[action.at + 1]) == "out"), [])
     if _is_aside(action, clauses) and any(
         t.is_abstract or t.lemma in nouns.LIGHTS for t in objects
     ):

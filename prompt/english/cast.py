@@ -16,6 +16,8 @@ _MEMORY = 24
 _HE, _SHE = ("he", "him", "his", "himself"), ("she", "her", "herself")
 _IT, _THEY = ("it", "its", "itself"), ("they", "them", "their", "themselves", "both", "they're")
 _PERSONS = wordset("he she they we i you he's she's they're everyone one both")
+_ALSO_STYLES = wordset("male female human alien giant royal hero model character adult drone")
+_LISTED = nouns.ANIMATE | nouns.VEHICLES | OBJECTS
 _CROWDS = wordset("people crowd everyone")
 _AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper", "maker", "smith")
 _ANIMAL_ENDINGS = ("bird", "fish", "hound", "horse", "saur", "saurus", "snake", "worm", "beetle")
@@ -162,6 +164,9 @@ class Thing:
         is_new = phrase.determiner in ("a", "an", "another") or bool(phrase.numeral)
         is_marker = any(t.is_agent or t.is_lead for t in self.anchors) and (is_new or self.is_agent)
         is_featured = self.is_lead or self.is_placed or is_marker
+        is_bare = not (phrase.determiner or phrase.is_plural or phrase.owner or self.verbs)
+        if is_bare and (self.lemma in _ALSO_STYLES or self.lemma not in _LISTED):
+            return None  # a tag such as "minimalist"
         if self.is_animate:
             takes_part = is_featured or self.verbs or (is_new and not self.is_shown)
             return ("person" if self.is_person else "animal") if takes_part else None
@@ -179,7 +184,12 @@ class Thing:
             return "person" if self.noun.text.istitle() and not phrase.determiner else "animal"
         # What is one of its kind, names no event and goes somewhere is taken to have a body.
         names_event = "VERB" in lemmas(self.lemma) or self.lemma.endswith(_EVENT_ENDINGS)
-        if is_new and self.was_subject and self.travels and not (names_event or self.is_shown):
+        goes = (
+            self.travels
+            and self.was_subject
+            and (self.is_placed or not has_agents or not self.sentence)
+        )
+        if is_new and goes and not (names_event or self.is_shown):
             return "object"
         is_name = self.noun.text.istitle() and not lemmas(self.lemma)
         is_counted = phrase.numeral and self.was_subject and self.moves and not has_agents
@@ -249,9 +259,10 @@ class Cast:
             return owners
         genders = {"his": (nouns.MALE, nouns.FEMALE), "her": (nouns.FEMALE, nouns.MALE)}
         same, opposite = genders.get(phrase.determiner, ((), ()))
-        if subject and all(thing.lemma in opposite for thing in subject):
-            return [thing for thing in self._recent if thing.lemma in same][:1]
-        return []
+        if not same or any(t.is_person and t.lemma not in opposite for t in subject):
+            return []
+        people = [t for t in self._recent if t.is_person and t.lemma not in opposite]
+        return people[:1] if subject else []
 
     def _named(self, phrase: Phrase, side: str, other_than: list[Thing]) -> list[Thing]:
         described = _described(phrase, side)
@@ -288,6 +299,11 @@ class Cast:
             return False
         earlier = [t for t in self._recent if t.sentence < self.sentence and not t.is_offstage]
         earlier = [t for t in earlier if not _contrast(described, _described(t.phrase))]
+        if phrase.is_pronoun:  # the "he" and "she" of "a couple"
+            return any(
+                t.is_person and t.lemma not in nouns.MALE | nouns.FEMALE | _PERSONS
+                for t in self._recent
+            )
         if phrase.lemma in _CROWDS:
             return any(t.lemma in _CROWDS or (t.is_person and t.phrase.is_plural) for t in earlier)
         kinds = (described & nouns.ANIMATE) or {phrase.lemma, *nouns.GENERIC.get(phrase.lemma, ())}

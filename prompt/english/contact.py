@@ -76,7 +76,7 @@ def _place_after(at: int, clauses: Clauses) -> tuple[Contact, list[Thing]] | Non
 
 def _of_action(action: Action, clauses: Clauses) -> Iterator[tuple[Thing, Contact, Thing]]:
     items, lemma, doers = clauses.items, action.verb.entry.verb, action.doers
-    is_mutual = lemma in verbs.RECIPROCAL
+    is_mutual = lemma in verbs.RECIPROCAL or (lemma == "dance" and len(doers) == 2)
     found: list[tuple[Contact, list[Thing]]] = []
     for at in range(action.at, min(action.at + _REACH, len(items) - 1)):
         following, low = items[at + 1], low_of(items[at])

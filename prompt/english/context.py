@@ -162,6 +162,8 @@ def _weigh_before(costs: Costs, entry: Entry, low: str, before: Entry) -> None:
     takes_ing = before.verb in verbs.ING_COMPLEMENT and before.verb not in nouns.ABSTRACT
     if takes_ing or low in _TAKE_GERUND or Tag.BE in before.costs:
         _add(costs, {Tag.RUNNING, Tag.THROWN}, -1.5)
+    if before.verb in ("begin", "start", "keep", "continue"):
+        _add(costs, NOMINAL if Tag.RUNNING in costs else set(), 3)
 
 
 def _weigh_after(costs: Costs, entry: Entry, low: str, after: Entry) -> None:

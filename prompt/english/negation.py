@@ -1,5 +1,6 @@
 """How far a "not", a "no" or a "without" reaches."""
 
+from .noun_classes import BODY, CLOTHES
 from .phrases import Item, Phrase, low_of, tag_of
 from .tagger import Token
 from .tags import FINITE, NEGATIONS, VERB, Tag, pairset, wordset
@@ -10,6 +11,8 @@ _NOBODY = wordset("nothing nobody none neither")
 _PERSISTING = wordset("stop cease help quit")
 """To deny these is to affirm the next verb: "never stops running"."""
 _ALSO = ("only", "just")
+_LEADING = wordset("let make allow have show want get keep start begin")
+"""To deny these is to deny the next verb too: "do not let it run"."""
 _REACH = 24
 
 
@@ -20,64 +23,69 @@ def denied(items: list[Item]) -> set[int]:
         low, before = low_of(item), low_of(items[at - 1])
         if isinstance(item, Phrase):
             if item.opening in ("no", "zero", "neither") or low in _NOBODY:
-                found.add(at)
-                found.update(_scope(items, at, leads_to_verb=item.head.role != "object"))
+                found.update((at, *_scope(items, at)))
             continue
         denies = low in NEGATIONS or item.entry.verb in _DENYING_VERBS
         if (denies or (before, low) in _DENYING_PAIRS) and low_of(items[at + 1]) not in _ALSO:
             found.update((at, at - 1) if before in ("do", "does", "did") else (at,))
-            found.update(_scope(items, at, leads_to_verb=True))
+            found.update(_scope(items, at))
     return found
 
 
-def _scope(items: list[Item], start: int, leads_to_verb: bool) -> list[int]:
+def _scope(items: list[Item], start: int) -> list[int]:
     """What comes first after the denial, and whatever is listed with that."""
     found: list[int] = []
-    is_open, last_verb = leads_to_verb, None
-    takes_phrase = not isinstance(items[start], Phrase)
+    last, is_open = items[start], True
     for at in range(start + 1, min(start + _REACH, len(items))):
-        item, tag = items[at], tag_of(items[at])
+        item, tag, before = items[at], tag_of(items[at]), items[at - 1]
         if isinstance(item, Phrase):
-            if is_open and takes_phrase:
+            is_own = is_open and (isinstance(before, Token) and before.tag not in VERB)
+            if is_own and low_of(before) != "of":
                 found.append(at)
-            elif item.head.role == "subject":
+                last = item
+            elif item.head.role == "subject" and not is_open:
                 break
-            # "Without the camera moving" denies a move, and "without a hat, running" does not.
-            is_listed = tag_of(items[at - 1]) in (Tag.AND, Tag.COMMA)
-            is_open = is_open and takes_phrase and (is_listed or _has_verb_before(items, start))
         elif tag in VERB:
-            if not is_open or (tag in FINITE and low_of(items[start]) == "without" and found):
+            assert isinstance(item, Token)
+            if not is_open or _is_anothers(item, last, before):
                 break
             found.append(at)
             if item.entry.verb in _PERSISTING:
                 break
-            last_verb, takes_phrase = item, False
+            last, is_open = item, item.entry.verb in _LEADING or tag_of(items[at + 1]) is Tag.TO
         elif tag in (Tag.AND, Tag.COMMA):
-            if not _goes_on(items, at, last_verb, low_of(items[start])):
+            if not _goes_on(items, at, last, low_of(items[start])):
                 break
-            is_open, takes_phrase = True, True
+            is_open = True
         elif tag in (Tag.STOP, Tag.WHILE, Tag.WHICH):
             break
-        elif tag is Tag.PREPOSITION and low_of(item) not in ("of", "from"):
-            is_open = False
+        elif tag in (Tag.PREPOSITION, Tag.ADJECTIVE) and low_of(item) not in ("of", "from"):
+            is_open = is_open and tag is Tag.ADJECTIVE and tag_of(items[at + 1]) in VERB
     return found
 
 
-def _has_verb_before(items: list[Item], at: int) -> bool:
-    tags = [tag_of(item) for item in items[max(at - 8, 0) : at]][::-1]
-    return not VERB.isdisjoint(tags[: tags.index(Tag.STOP)] if Tag.STOP in tags else tags)
+def _is_anothers(verb: Token, denied: Item, before: Item) -> bool:
+    """It is the man's in "a man with no hat runs", and the cars' in "with no cars passing"."""
+    if not isinstance(denied, Phrase) or denied.head.role != "object" or denied is not before:
+        return False
+    return verb.tag in FINITE or denied.lemma in CLOTHES or denied.lemma in BODY
 
 
-def _goes_on(items: list[Item], at: int, last_verb: Token | None, denial: str) -> bool:
+def _goes_on(items: list[Item], at: int, last: Item, denial: str) -> bool:
     """Whether this comma or conjunction is inside a denied list: "walking, talking or turning"."""
-    length = 0
+    length, form = 0, tag_of(last)
+    ends_in_ing = low_of(last).endswith("ing")
     for place in range(at, min(at + _REACH, len(items) - 1)):
         low, tag, following = low_of(items[place]), tag_of(items[place]), items[place + 1]
         if low in ("or", "nor"):
             return True
         if tag is Tag.AND:
-            in_series = last_verb is not None and last_verb.tag is tag_of(following) is Tag.RUNNING
-            return in_series and low == "and" and denial == "without"
+            in_series = ends_in_ing and low_of(following).endswith("ing")
+            return in_series and low == "and" and denial not in ("not", "never")
+        # "No warping, flickering, melting" needs no "or".
+        is_alone = tag_of(items[min(place + 2, len(items) - 1)]) in (Tag.COMMA, Tag.STOP, Tag.AND)
+        if tag is Tag.COMMA and ends_in_ing and low_of(following).endswith("ing") and is_alone:
+            return True
         length = 0 if tag is Tag.COMMA else length + 1
         is_clause = isinstance(following, Phrase) and following.opening in (
             "the",
@@ -87,6 +95,6 @@ def _goes_on(items: list[Item], at: int, last_verb: Token | None, denial: str) -
         )
         if tag in (Tag.STOP, Tag.WHILE, Tag.BE) or length > 3 or (tag is Tag.COMMA and is_clause):
             break
-        if tag is Tag.RUNS and not (last_verb and last_verb.tag is Tag.RUNS):
+        if tag is Tag.RUNS and form is not Tag.RUNS:
             break
     return False

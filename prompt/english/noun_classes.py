@@ -178,7 +178,7 @@ UNITS = wordset("""
 """)
 LIGHTS = wordset("""
     light lighting sunlight moonlight daylight candlelight backlight sunshine sunbeam spotlight lamp
-    glow ray shadow silhouette
+    glow ray shadow silhouette aurora sunset sunrise firelight lamplight starlight
 """)
 SOUNDS = wordset("""
     sound audio music song melody tune score soundtrack voice vocal dialogue speech narration noise

@@ -10,6 +10,7 @@ _STANDING_FOR = wordset("""
     poster mural tattoo statue look appearance eye
 """)
 """In "the shadow of a man" there is no man to see."""
+_SHAPES = wordset("jet ball ring train bed cone sphere orb pillar tower bubble block model figure")
 _FAINT = wordset("distant faraway blurred blurry background unseen invisible off-screen offscreen")
 _BEHIND = wordset("background backdrop distance horizon off-screen offscreen off-camera")
 _OUT_OF_FRAME = pairset("outside frame, of frame, off screen, off camera, behind camera")
@@ -26,6 +27,10 @@ def is_offstage(items: list[Item], at: int) -> bool:
         return True
     if low_of(items[at - 3]) == "like" and tag_of(before) is Tag.PREPOSITION:
         return True  # "like fish round a whale"
+    if phrase.lemma in _SHAPES and low_of(items[at + 1]) == "of":
+        return True  # "a jet of water"
+    if phrase.lemma == "drone" and phrase.determiner != "a":
+        return True  # It holds the camera, or is a sound.
     if any(token.low in _FAINT for token in phrase.modifiers):
         return True
     return _opens_with_background(items, at) or _is_placed_behind(items, at)

@@ -81,15 +81,14 @@ def _is_worth_naming(thing: Thing) -> bool:
 
 def _find_leads(things: list[Thing], has_agents: bool) -> None:
     """The prompt is about its first physical subject, and those that "and" joins to it."""
+    first = next((t for t in things if not t.is_abstract and not t.is_camera), None)
     for thing in things:
         is_thing = thing.is_agent or (thing.lemma in OBJECTS and not thing.is_container)
         is_thing &= thing.kind(has_agents) != "part" or not has_agents
         is_topic = thing.was_subject or (thing.prominent and not has_agents)
-        is_topic &= thing.is_agent or bool(thing.verbs) or not has_agents
+        is_topic &= thing.is_agent or bool(thing.verbs) or not has_agents or thing is first
         if not thing.is_agent and not thing.phrase.determiner:
-            is_topic &= thing is next(
-                (t for t in things if not t.is_abstract and not t.is_camera), None
-            )
+            is_topic &= thing is first
         if (
             is_thing
             and not thing.is_offstage

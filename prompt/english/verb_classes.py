@@ -21,7 +21,7 @@ STATES = wordset("""
     preserve retain replace mimic imitate replicate emulate recreate reproduce reference
     deepen intensify elevate enrich soften accent underline foreground denote reminisce
     emanate emit project communicate impart instill instil immerse transport engage attract entice
-    isolate unify juxtapose
+    conclude isolate unify juxtapose
     counter offset differ vary depend relate refer result occur happen prevail
     predominate persist last endure survive deserve matter qualify achieve attain
     celebrate honor honour pay favor prioritize avoid refuse fail prevent limit restrict constrain
@@ -85,29 +85,40 @@ MOVEMENT = (TRAVEL | FLUID) | wordset("""
 """Likely to be verbs in a video prompt, and motion words even before a noun."""
 
 PHYSICAL = (MOVEMENT | PROCESSES) | wordset("""
-    adjust aim arc arch arrange assemble attach attack bake bat batter beat beckon bend blast
-    bolt break breathe bring brush buckle budge build bulge bury caress carve catch change chip
-    chop churn clash clasp claw clean clench click clink close coil collide comb contract
-    cook cough crawl crease crinkle crumple crunch crush curve cut dab darken dash deploy detach
-    dig dilate dim dip disassemble dislodge divide dodge draw drain drill drink droop drum duck dump
-    dunk eat eject embrace empty engulf enlarge enter erode escape evolve exhale exit extend
-    extinguish fade fan feed fidget fire flail flare flatten flex flick flinch fling flit flood
-    flop fold form fracture fray frown fumble furrow fuse gasp gather gesture giggle glitch grab
-    grasp graze grimace grin grind gulp hammer hand harden hatch haul heave hit hoist hug huddle
-    inhale insert jab jerk jolt jostle jumble kiss knead lather lay leave loosen loop lurch march
-    mix mop multiply narrow nudge nuzzle overflow overturn paint pant part pat patter pause paw
-    peel pelt perk pet pick pile pinch pivot place pluck point poke polish pound press prod prop
-    protrude pry puff pump punt purse rain rattle reach reassemble rebound recoil reform release
-    remove retract return reverse rip rock rub ruffle rumble rupture sag salute scan scoop scramble
-    scrape scratch scribble scrub seize separate settle sew shape sharpen shave shed shove shower
-    shred shuffle shut sift sigh sip skim slap slash slice slosh slow slump slurp smack smash smear
-    smoke smooth snatch sneeze snip snort snow soak sob solidify spark spew spit splinter split
-    squash squat squeeze squint squirt stab stack stamp start stick stir stop straighten strike
-    strip stroke strum struggle submerge suck surface swallow swarm swat swipe switch take tap tear
-    thicken thin thrust thud tickle tie tighten tip tousle touch trace transition trip tuck tug
-    type uncurl unlock unravel unroll untie unwind unwrap unzip wash weep whisk widen wince wind
-    wipe wrap wring wrinkle write yank zigzag halt rack boom judder tick thump fork
-    splat signal send hail coat deform
+    adjust aim alight amass arc arch arrange assemble attach attack avert backflip bake balloon
+    barrel bat batter bead beat beckon bend blast blot blush boom bore brandish break breathe bring
+    bristle brush buckle budge build bulge bunch bury caress cartwheel carve catch cave change chip
+    chomp chop clamber clamp clash clasp clatter claw clean clench click clink clip close clump
+    coalesce coast coat cock coil collect collide comb compress congeal contort contract convulse
+    cook corrode cough cram crease crest crinkle crisscross crumple crunch crush curve cut dab
+    darken deform dent deploy detach detonate diffuse dig dilate dim dip disassemble discharge
+    disengage dislodge dismantle displace distort divide dodge douse drain drape draw drill drink
+    droop drum duck dump dunk dust dwindle eat ebb eject elongate embrace empty encroach engrave
+    engulf enlarge enter entwine erase erode escape etch evolve exchange exhale exit expel extend
+    extinguish fade fan fasten feed fidget fire fishtail flail flake flare flatten fleck flex flick
+    flinch fling flit flood flop flush foam fog fold fork form fracture fragment fray frost frown
+    fumble funnel furrow fuse gasp gather gesture giggle glitch gnaw gouge grab grasp grimace grin
+    grind gulp gurgle gyrate hail halt hammer hand harden hatch haul heave hit hoist hook huddle
+    hug implode inch inhale insert intertwine jab jerk jolt jostle judder jumble kiss knead knit
+    lace latch lather lay leave lengthen liquefy load lock lodge loop loosen lurch materialise mend
+    mix mold mop multiply narrow nudge nuzzle overflow overtake overturn paint pant part pat patter
+    pause pave paw peel pelt penetrate perforate perk pet pick pierce pile pinch pirouette pivot
+    place plop plough plow pluck plug point poke polish pool pound prance press prod prop propel
+    protrude pry pucker puff pulverize pump puncture punt purse rack rain rake ram rattle reach
+    rear rearrange reassemble rebound recoil redden reel reform regroup release remove reshape
+    retract return reverse ricochet rip rock rocket rouse rove rub ruffle rumble rupture rust sag
+    salute scan scoop scorch scramble scrape scratch screw scribble scrub scuff seal sear seize
+    send separate settle sew shape sharpen shave shed shoo shove shower shred shrivel shuffle shut
+    sift sigh signal singe sip skim slap slash slice slosh slough slow slump slurp smack smash
+    smear smoke smooth smudge snag snatch sneeze snip snort snow soak sob solder solidify
+    somersault spark spatter spew spit splat splay splinter split sputter squash squat squeeze
+    squint squirt squish stab stack stain stamp startle stick stir stop straighten strew strike
+    strip stroke struggle strum stutter submerge subside suck surface swallow swarm swat swipe
+    switch swoosh take tangle tap tear tense thicken thin throb thrust thud thump tick tickle tie
+    tighten tip toggle touch tousle trace transition trip tuck tug tweak type unbutton uncoil
+    uncurl unfasten unhook unlock unplug unravel unroll unscrew untie unwind unwrap unzip vent warp
+    wash weep weld wheel whisk whiten widen wince wind wipe wrap wrench wring wrinkle write yank
+    zigzag
 """)
 """These are actions whatever their subject. Others need a subject that can act."""
 

@@ -11,9 +11,10 @@ Kind = Literal["cut", "then", "earlier", "while"]
 
 CLAUSE_END = re.compile(r"[,;!?。\n]|\.(?!\d)|\Z")
 CUT = re.compile(
-    r"\b(?:shot|scene|cut) ?#?(?:[2-9]|two|three|four)\b|\bcuts? (?:back |away )?to\b"
-    r"|\b(?:next|second|third) (?:shot|scene)\b"
-    r"|\b(?:scene|shot|view) (?:then )?(?:switch|transition)\w* to\b"
+    r"\b(?:shot|scene|cut) ?#?0?(?:[2-9]|two|three|four)\b|\bcut(?:s|ting)? (?:\w+ )?to\b"
+    r"|\b(?:next|second|third|final) (?:shot|scene)\b"
+    r"|\b(?:scene|shot|view|video|camera|perspective|angle|footage) (?:\w+ )?"
+    r"(?:switch|transition|chang|jump|dissolv)\w* (?:back )?(?:in)?to\b"
     r"|(?:镜头|场景|分镜)[2-9二三四]|切换[到至]|切[到至]",
     re.IGNORECASE,
 )

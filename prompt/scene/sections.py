@@ -30,6 +30,10 @@ _LABEL = re.compile(
 _REFERENCE = re.compile(
     r"\((?:from |in )?@?(?:image|picture|photo|ref\w*) ?\d{1,2}\)", re.IGNORECASE
 )
+_SPOKEN_KEYS = ("line", "lines", "text", "says", "spoken", "quote", "script", "words")
+_DESCRIBES = re.compile(
+    "caption|prompt|descri|scene|action|visual|video|put|positive|提示|描述|画面", re.I
+)
 _IS_UNSEEN = re.compile(rf"(?<![a-z])(?:{_UNSEEN})(?![a-z])", re.IGNORECASE)
 _IS_ACTION = re.compile(_ACTIONS, re.IGNORECASE)
 _CAMERA = re.compile("camera|镜头", re.IGNORECASE)
@@ -57,7 +61,7 @@ def unwrap_json(draft: Draft) -> None:
         if len(muted) > 1:
             draft.blank(end, start)
         end = token.end()
-        is_muted = muted[-1] or bool(_IS_UNSEEN.search(key)) or key.lower() in ("line", "text")
+        is_muted = muted[-1] or bool(_IS_UNSEEN.search(key)) or key.lower() in _SPOKEN_KEYS
         if not token["string"]:
             muted = [*muted[-20:], is_muted] if token[0] in "[{" else muted[:-1] or [False]
             key = ""
@@ -92,7 +96,7 @@ def drop_labels(draft: Draft) -> None:
             continue
         before = text[:start].rstrip(" \t\r\n*-")
         _blank_label(draft, start, end, text, len(before) - 1 if before.endswith(".") else None)
-        if wrapped := _WRAPPED.match(text, end, limit):
+        if _DESCRIBES.search(label[0]) and (wrapped := _WRAPPED.match(text, end, limit)):
             draft.blank(*wrapped.span(1))
             draft.blank(*wrapped.span(2), ".")
 

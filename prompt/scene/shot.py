@@ -7,57 +7,72 @@ from typing import Literal
 from ..events.cues import CUT
 from ..reading import Shot
 
-_SIZES: dict[Literal["close", "medium", "wide"], str] = {
-    "close": r"(?:medium[ -]{1,3})?close[ -]{0,3}ups?\b|macro\b|head ?shot"
-    r"|(?:close|tight) (?:shot|on|view)"
-    r"|selfie (?:shot|video|view)|特写|近景|微距",
-    "medium": r"(?:medium|mid)[ -]?(?:shot|view|framing)|(?:waist|chest)[ -]up|half[ -]body"
-    r"|upper[ -]body shot|中景|半身",
-    "wide": r"(?:wide|long|full|establishing|panoramic|aerial)(?:[ -](?:angle|body))?"
-    r"[ -](?:shot|view)"
-    r"|from a distance|远景|全景|全身",
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z])(?:{'|'.join(patterns)})", re.IGNORECASE)
+
+
+_GAP = r"[ _-]{0,3}"
+_FIELD = r"(?:shot|framing|size|type)\W{0,2}:\W{0,3}(?:extreme )?"
+_SIZES: dict[Literal["close", "medium", "wide"], tuple[str, ...]] = {
+    "close": (
+        rf"(?:medium{_GAP})?close{_GAP}(?:ups?|shot|on|view|framing|range|portrait)\b",
+        rf"medium{_GAP}close\b|tight(?:ly)? (?:shot|on|view|fram|crop|portrait)|{_FIELD}close\b",
+        r"macro\b|head ?shot|head[ -]and[ -]shoulders|(?-i:[EM]?CU)\b|fill(?:s|ing) the frame",
+    ),
+    "medium": (
+        rf"(?:medium|mid){_GAP}(?:(?!wide|long|full)[\w-]+ )?(?:shot|view|framing)|{_FIELD}medium\b",
+        rf"(?:waist|chest){_GAP}up|half{_GAP}(?:body|length)|upper{_GAP}body shot|selfie",
+    ),
+    "wide": (
+        rf"(?:wide|long|full|establishing|panoramic|aerial)(?:{_GAP}(?:angle|body))?"
+        rf"{_GAP}(?:shot|view)",
+        rf"from a distance|{_FIELD}wide\b",
+    ),
 }
-_SIZE = re.compile("|".join(f"(?<![a-z])(?P<{k}>{v})" for k, v in _SIZES.items()), re.IGNORECASE)
-_ARRIVES = re.compile(
-    r"\b(?:to|into|towards?|(?:end\w*|settl\w+) (?:in|on|with)) (?:\w+ ){0,3}$", re.I
+_CHINESE_SIZES = {"close": "特写|近景|微距", "medium": "中景|半身", "wide": "远景|全景|全身"}
+_SIZE = _any_of(*(f"(?P<{k}>{'|'.join(v)}|{_CHINESE_SIZES[k]})" for k, v in _SIZES.items()))
+_ARRIVES = _any_of(r"(?:to|into|towards?|until|(?:end|settl)\w* (?:in|on|with)) (?:\w+ ){0,3}$")
+_CAMERA = r"(?:camera|steadicam|drone|lens|shot|view|frame)\b[^.;!?\n]{0,100}?\b"
+_TRACKED = _any_of(
+    rf"{_CAMERA}(?:follow(?:s|ing)?\b(?! (?:his|her|its) gaze)|(?:orbit|circl)(?:s|es|ing)\b)",
+    rf"{_CAMERA}(?:keep\w* (?:pace|up)|alongside|(?:mov|glid|travel|fl[iy])\w* (?:\w+ )?with)\b",
+    r"track(?:s|ing)\b(?![ -](?:in|out|back)\b)(?<!the tracks)(?<!train tracks)",
+    r"(?:track|follow(?:ing)?|chase|orbit(?:al|ing)?)[ -](?:\w+ )?(?:shot|cam|camera|view)\b",
+    r"(?:keep|stay|remain)\w* (?:\w+ ){0,4}(?:cente?red|in (?:the )?(?:center|centre|frame))",
+    r"pov\b|fpv\b|first[ -]person|locked[ -]on\b|mounted (?:on|to)\b",
+    r"跟拍|(?:镜头|相机)[^,。]{0,6}[跟追]|跟随镜头|第一人称|环绕",
 )
-_CAMERA = r"\b(?:camera|steadicam|drone shot|lens|shot)\b[^.;!?\n]{0,60}?"
-_TRACKED = re.compile(
-    rf"{_CAMERA}\b(?:track(?:s|ing)?\b(?! (?:in|out|back))"
-    r"|follow(?:s|ing)?\b(?! (?:his|her|its) gaze)"
-    r"|(?:keep\w* pace|(?:mov|glid|travel|fl[iy]|run|walk)\w* (?:\w+ )?(?:with|alongside))\b"
-    r"|(?:orbit|circl)(?:s|es|ing)\b)"
-    r"|\b(?:track(?:ing)?|follow(?:ing)?|chase)[ -](?:\w+ )?(?:shot|cam|camera|view)\b"
-    r"|\b(?:keep\w*|stay\w*|remain\w*) (?:\w+ ){0,3}(?:cent(?:e?red|ered)|in the cent(?:er|re))"
-    r"|\bpov\b|\bfpv\b|first[ -]person|\blocked[ -]on\b"
-    r"|跟拍|镜头[^,。]{0,6}(?:跟|追)|跟随镜头|第一人称",
-    re.IGNORECASE,
+_MOVES = _any_of(r"(?:push|pull|dolly|zoom|crane|truck)[ -](?:in|out|back|up|down|shot)\b")
+_CUTS = _any_of(
+    CUT.pattern,
+    r"(?:hard|jump|quick|fast|rapid|snappy|smash|match|whip|sharp|camera|shot|scene)[ -]cuts?\b",
+    r"cuts? (?:between|back|away|on the)\b|cut ?:|montage|storyboard|split[ -]screen|multi-?shot",
+    r"(?:two|three|four|five|six|multiple|several|[2-9])[ -](?:\w+ )?(?:shots|scenes|cuts)\b",
+    r"(?:shot|scene)(?:_?(?:number|id))?\"?[:_# ]{0,3}0?[2-9]\b(?![ .-]?(?:\d|sec|s\b))",
+    r"(?:shots|scenes)\W{0,2}: ?\[|蒙太奇",
 )
-_CUTS = re.compile(
-    rf"{CUT.pattern}|\b(?:hard|jump|quick|fast|rapid|snappy|smash|match|whip) cuts?\b|\bmontage\b"
-    r"|\b(?:two|three|four|five|multiple|several|[2-9]) (?:shots|scenes)\b|\bmulti-?shot|蒙太奇",
-    re.IGNORECASE,
-)
-_CENTRED = re.compile(r"\bcent(?:ral|ered|red|er) (?:composition|framing)|居中|中心构图", re.I)
-_DENIED = re.compile(r"\b(?:no|not|never|without|avoid)\b[^.;,]{0,25}$|[不无没][^,。]{0,3}$", re.I)
+_CENTRED = _any_of(r"cent(?:ral|ered|red|er) (?:composition|framing)|居中|中心构图")
+_DENIED = _any_of(r"(?:no|not|never|without|avoid|zero)\b[^.;,]{0,25}$|[不无没][^,。]{0,3}$")
+_DENIAL = re.compile(r"\b(?:not|never|without)\b|n't", re.IGNORECASE)
 
 
 def shot_of(text: str, camera_moves: bool) -> Shot:
+    """`text` has its labels and keys, which may say as much as their values: "shot": "wide"."""
     sizes = list(_stated(_SIZE, text))
-    opening = [m for m in sizes if not _ARRIVES.search(text, max(m.start() - 40, 0), m.start())]
-    size = next((size for m in opening for size in _SIZES if m[size]), None)
+    stated = [m for m in sizes if not _ARRIVES.search(text, max(m.start() - 40, 0), m.start())]
+    kinds = [kind for match in stated for kind in _SIZES if match[kind]]
     return Shot(
-        size,
+        next(iter(kinds), None),
         is_tracked=any(_stated(_TRACKED, text)),
-        moves=camera_moves or len(opening) < len(sizes),
-        has_cuts=any(_stated(_CUTS, text)) or all(any(m[s] for m in opening) for s in _SIZES),
+        moves=camera_moves or len(stated) < len(sizes) or any(_stated(_MOVES, text)),
+        has_cuts=any(_stated(_CUTS, text)) or len(set(kinds)) == len(_SIZES),
         is_centred=any(_stated(_CENTRED, text)),
     )
 
 
 def _stated(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     for match in pattern.finditer(text):
-        if not _DENIED.search(text, max(match.start() - 35, 0), match.start()) and not re.search(
-            r"\b(?:not|never|without)\b|n't", match[0]
-        ):
+        is_denied = _DENIED.search(text, max(match.start() - 35, 0), match.start())
+        if not (is_denied or _DENIAL.search(match[0])):
             yield match

@@ -10,22 +10,22 @@ _SAYS = (
     r"|mutter(?:s|ing)?|murmur(?:s|ing)?|announc(?:es|ing)|narrat(?:es|ing)|responds|declares)\b"
     r"|说道?|喊道?|问道|唱道|回答"
 )
-_QUOTING = re.compile(
-    rf"(?:{_SAYS}|\b(?:reads|reading|text|words?|titled?|sign|logo|written|spell(?:s|ing)"
-    r"|labell?ed|named|called|letters|phrase|slogan|line)\b|写着|字样)[^.!?。\n]{0,40}$|: ?$",
-    re.IGNORECASE,
-)
 # The tags with which Ovi and other models of sound and picture mark speech and sound.
 _TAGGED = re.compile(
     r"<S>.*?(?:<E>|</S>|\Z)|<AUDCAP>.*?(?:<ENDAUDCAP>|\Z)|<(d|audio|speech|dialogue)>.*?(?:</\1>|\Z)",
     re.IGNORECASE | re.DOTALL,
 )
 _QUOTED = re.compile(
-    r'(?<![A-Za-z0-9])["“„«「『](?P<double>[^"“”»」』]{0,1500})(?:["“”»」』]|\Z)'
-    r"|(?<![A-Za-z0-9])['‘](?P<single>(?=\S)(?:[^'‘’\n]|['’](?=[a-z])){1,600})['’](?![a-z])"
+    r'(?<!\d)["“”„«「『][^"“”»」』]{0,1500}(?:["“”»」』]|\Z)'
+    r"|(?<![A-Za-z0-9])['‘](?=\S)(?:[^'‘’\n]|['’](?=[a-z])){1,600}['’](?![a-z])"
+)
+_PERSONAL = (
+    r"[^.!?。\n]{0,200}\b(?:(?-i:I)|you|your|my|me|let's|we(?! see| hear))\b[^.!?。\n]*[.!?]*"
 )
 _UNQUOTED = re.compile(
-    rf"(?:{_SAYS})[^.,:;!?。\n{PLACEHOLDER}]{{0,40}}:(?P<said>(?! *{PLACEHOLDER})[^.!?。\n]+)"
+    rf"(?:{_SAYS})[^.,:;!?。\n{PLACEHOLDER}]{{0,40}}(?::|,(?= (?-i:[A-Z])))"
+    rf"(?P<said>(?!\s*{PLACEHOLDER})[^.!?。\n]+(?:[.!?]+(?:{_PERSONAL})+)?)"
+    rf"|:(?!\s*{PLACEHOLDER})(?P<line>(?:{_PERSONAL})+)"
     r"|\b(?:says|saying|explains|asks) (?P<reported>(?:that|how|why|if|whether)\b[^.,;!?\n]+)",
     re.IGNORECASE,
 )
@@ -44,6 +44,7 @@ def drop_speech(draft: Draft) -> None:
             draft.blank(quoted.end() - 1, quoted.end(), "." * is_closed)
     for told in _UNQUOTED.finditer(draft.text):
         draft.mute(*told.span(told.lastindex or 0), PLACEHOLDER)
+        draft.blank(told.end() - 1, told.end(), "." * told[0].endswith(tuple(".!?")))
 
 
 def _starts_sentence(speech: re.Match[str]) -> bool:
@@ -51,10 +52,8 @@ def _starts_sentence(speech: re.Match[str]) -> bool:
 
 
 def _is_speech(quoted: re.Match[str]) -> bool:
-    """Not so the quotes round a whole prompt, or round a word or two for emphasis."""
-    text, (start, end), words = quoted.string, quoted.span(), quoted["double"] or quoted["single"]
-    if _QUOTING.search(text, max(start - 60, 0), start):
+    """All is, but for the quotes round the prompt itself."""
+    text, (start, end) = quoted.string, quoted.span()
+    if start > 9 or text[:start].strip(" \t\r\n."):
         return True
-    if not words or (start < 9 and not text[:start].strip()):
-        return bool(_ATTRIBUTED.match(text, end))
-    return not re.fullmatch(r"[a-z-]+(?: [a-z-]+)?", words)
+    return quoted[0][:-1].endswith(tuple(",!?")) or bool(_ATTRIBUTED.match(text, end))

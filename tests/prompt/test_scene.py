@@ -16,7 +16,9 @@ def targets(text, **options):
     [
         'Caption: "a fox runs"',
         "“a fox runs”",
-        'A fox "runs"',
+        'A fox runs past a "jump" sign',
+        "A sunny garden A fox runs",
+        "A fox runs.\nNarrator (softly): Watch me jump. I can fly!",
         "Subject: a fox\nAction: runs\nAudio: leaves falling, birds flying\nStyle: film",
         "**Scene:** a fox runs\n\n## Negative prompt\n- shaking\n- morphing",
         "[VISUAL]: a fox runs. [SOUNDS]: cars passing",
