@@ -43,11 +43,13 @@ def cast_of(reading: Reading) -> Cast:
 
 def _says_where(subjects: tuple[Subject, ...], relations: tuple[Relation, ...]) -> bool:
     headings = (verb not in s.gestures for s in subjects for verb, _ in s.headings)
-    return any(headings) or any(r.kind in (*SIDES, "centre") for r in relations)
+    nouns = {subject.noun for subject in subjects}
+    goes = (r.kind in ("towards", "away") and r.other not in nouns for r in relations)
+    return any(headings) or any(goes) or any(r.kind in (*SIDES, "centre") for r in relations)
 
 
 def _travels(subject: Subject) -> bool:
-    return bool(legs_of(subject, dict.fromkeys(subject.verbs[:MAX_RELATIONS], (0.0, 1.0))))
+    return bool(legs_of(subject, dict.fromkeys(subject.verbs, (0.0, 1.0))))
 
 
 def _are_named_together(text: str, nouns: set[Word]) -> bool:

@@ -140,7 +140,9 @@ def _rank(figures: Sequence[Figure], orders: Sequence[Order], axis: int) -> list
 
 
 def _need(figure: Figure, axis: int) -> float:
-    return figure.size[axis] * sqrt(figure.count) + figure.travel[axis] / 2
+    """One in the centre needs as much again, to reach past the middle."""
+    need = figure.size[axis] * sqrt(figure.count) + figure.travel[axis] / 2
+    return need * (2 if axis == X and figure.side[X] == 0.5 else 1)
 
 
 def _slice(cell: Box, axis: int, low: float, high: float) -> Box:

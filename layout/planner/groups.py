@@ -88,6 +88,11 @@ def _joined(
     pair = {contact.noun, contact.other}
     between = [r for r in relations if {r.noun, r.other} == pair]
     approaches = any(r.kind in ("towards", "follows") for r in between)
+    legs = [*first.legs, *second.legs]
+    if contact.verb and bool(first.legs) != bool(second.legs):  # "walks over and hugs him"
+        approaches |= all(
+            leg.verb and leg.verb < contact.verb and not leg.is_stated for leg in legs
+        )
     subjects = [group.members[0].subject for group in (first, second)]
     if contact.kind != "touches":
         own = [leg for leg in first.legs if leg.verb != contact.verb]

@@ -1,6 +1,7 @@
 """A subject's path, with a leg for each of its actions."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from math import copysign
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ...prompt.reading import Subject, Word
 from .vocabulary import GAITS, HEADINGS, STILL, Gait, X, look_up
 
 MAX_LEGS = 8
+MAX_VERBS = 64
 # The share of the vertical travel that is done at evenly spaced times.
 CURVES = {
     "straight": (0, 1),
@@ -41,7 +43,7 @@ def legs_of(subject: Subject, times: Mapping[Word, tuple[float, float]]) -> list
     headings, gestures = dict(subject.headings), set(subject.gestures)
     legs: dict[tuple[float, float], Leg] = {}
     # A ball that is kicked to the left has a heading, but no verb of its own.
-    for verb in (*headings, *subject.verbs):
+    for verb in islice((*headings, *subject.verbs), MAX_VERBS):
         time = times.get(verb)
         if time is None or time in legs or verb in gestures or len(legs) == MAX_LEGS:
             continue

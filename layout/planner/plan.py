@@ -1,5 +1,6 @@
 """A layout from the prompt alone: where each subject is, and how it moves."""
 
+from itertools import cycle
 from math import copysign
 
 from ...prompt.reading import Reading, Relation, Shot
@@ -106,8 +107,11 @@ class _Scene:
             # Cells part a pair along one axis only. Along the other, each leans to its side.
             self.figures[at].side[axis] = 0.5 + OFF_CENTRE * sign
             self.figures[other].side[axis] = 0.5 - OFF_CENTRE * sign
-        elif len(self.nouns[at]) == 1 and (axis == X or relation.other is None):
-            self.figures[at].side[axis] = 0.5 + OFF_CENTRE * sign
+        elif axis == X or relation.other is None:
+            # A pair with one on each side is in the middle.
+            side, known = 0.5 + OFF_CENTRE * sign, self.figures[at].side[axis]
+            is_pair = len(self.nouns[at]) > 1 and known not in (None, side)
+            self.figures[at].side[axis] = 0.5 if is_pair else side
 
     def order_between(self, at: int, other: int) -> Order | None:
         return next((o for o in self.orders if {o.first, o.second} == {at, other}), None)
@@ -153,6 +157,10 @@ class _Scene:
                 figure.legs = [leg for leg in figure.legs if leg.is_stated]
             # Several at full pace would squeeze their boxes, and the model would lose the fastest.
             figure.pace = len(self.figures) ** (-1 / 3)
+        if any(figure.side[X] == 0.5 for figure in self.figures):
+            free = (figure for figure in self.figures if figure.side[X] is None)
+            for figure, sign in zip(free, cycle((-1, 1))):
+                figure.side[X] = 0.5 + OFF_CENTRE * sign
         is_still = not any(figure.legs or figure.scale != (1, 1) for figure in self.figures)
         for figure, group in zip(self.figures, self.groups, strict=True):
             is_person = group.members[0].subject.body == "person"

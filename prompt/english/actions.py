@@ -37,7 +37,11 @@ _SCENE_CHANGES = wordset("transition shift cut fade change switch")
 
 def meaning_of(action: Action, clauses: Clauses) -> Meaning:
     verb, lemma, items = action.verb, action.verb.entry.verb, clauses.items
-    if verb.tag in (Tag.BE, Tag.MODAL) or action.at in clauses.denied:
+    if (
+        verb.tag in (Tag.BE, Tag.MODAL)
+        or action.at in clauses.denied
+        or verb.low.startswith("non-")
+    ):
         return "none"
     if isinstance(phrase := items[action.at], Phrase):
         return _attributive(action, phrase)
@@ -161,8 +165,11 @@ def _attributive(action: Action, phrase: Phrase) -> Meaning:
     if any(thing.is_abstract for thing in action.doers):
         return "none"
     if not nouns.EQUIPMENT.isdisjoint((modified, phrase.lemma)):
-        return "motion" if lemma in verbs.UNPURPOSED else "none"
+        return "motion" if lemma in verbs.UNPURPOSED or lemma in verbs.PROCESSES else "none"
     if lemma in verbs.MOVEMENT or lemma in verbs.PROCESSES:
+        return "motion"
+    costs = action.verb.entry.costs  # Not so "piercing eyes" or "cooking oil".
+    if lemma in verbs.PHYSICAL and costs[Tag.ING_ADJECTIVE] >= 1 and costs.get(Tag.NOUN, 9) >= 4.5:
         return "motion"
     if any(thing.is_animate for thing in action.doers) and lemma in verbs.POSTURES:
         return "posture"

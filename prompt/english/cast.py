@@ -6,7 +6,6 @@ from typing import Literal
 from ..reading import Body, Direction, Subject, Word
 from . import noun_classes as nouns
 from .dictionary import lemmas
-from .objects import OBJECTS
 from .phrases import Phrase
 from .tags import wordset
 from .verb_classes import MOVEMENT
@@ -16,8 +15,6 @@ _MEMORY = 24
 _HE, _SHE = ("he", "him", "his", "himself"), ("she", "her", "herself")
 _IT, _THEY = ("it", "its", "itself"), ("they", "them", "their", "themselves", "both", "they're")
 _PERSONS = wordset("he she they we i you he's she's they're everyone one both")
-_ALSO_STYLES = wordset("male female human alien giant royal hero model character adult drone")
-_LISTED = nouns.ANIMATE | nouns.VEHICLES | OBJECTS
 _CROWDS = wordset("people crowd everyone")
 _AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper", "maker", "smith")
 _ANIMAL_ENDINGS = ("bird", "fish", "hound", "horse", "saur", "saurus", "snake", "worm", "beetle")
@@ -66,8 +63,10 @@ class Thing:
     is_placed: bool = False
     """The prompt says where in the frame it is or goes."""
     travels: bool = False
-    is_lead: bool = False
     is_shown: bool = False
+    """It came after "of" or "showing", and so may be only a picture."""
+    is_owner_only: bool = False
+    """It came as an owner. There is no chef in "a chef's knife"."""
     anchors: "list[Thing]" = field(default_factory=list)
     """The things whose place is given by this one."""
     is_described: bool = False
@@ -150,52 +149,7 @@ class Thing:
         is_solid = self.is_agent or self.was_subject or self.is_landmark or not is_event
         return "actor" if self.verbs or (self.prominent and is_solid) else "scenery"
 
-    def body(self, has_agents: bool) -> Body | None:
-        """A noun in no class is a physical thing only if the prompt treats it as one."""
-        phrase = self.phrase
-        if self.is_offstage or self.is_container or self.kind(has_agents) != "actor":
-            return None
-        if (
-            self.has_twin and not self.is_described and not self.is_placed
-        ) or self.lemma in nouns.ONLOOKERS:
-            return None
-        if phrase.is_pronoun:
-            return "person" if phrase.head.low in ("he", "she", "he's", "she's") else None
-        is_new = phrase.determiner in ("a", "an", "another") or bool(phrase.numeral)
-        is_marker = any(t.is_agent or t.is_lead for t in self.anchors) and (is_new or self.is_agent)
-        is_featured = self.is_lead or self.is_placed or is_marker
-        is_bare = not (phrase.determiner or phrase.is_plural or phrase.owner or self.verbs)
-        if is_bare and (self.lemma in _ALSO_STYLES or self.lemma not in _LISTED):
-            return None  # a tag such as "minimalist"
-        if self.is_animate:
-            takes_part = is_featured or self.verbs or (is_new and not self.is_shown)
-            return ("person" if self.is_person else "animal") if takes_part else None
-        is_one = bool(phrase.determiner) and not phrase.is_plural
-        if self.is_vehicle:
-            return "vehicle" if is_featured or (self.verbs and (is_one or phrase.numeral)) else None
-        if self.lemma in OBJECTS:  # Beside a person, a thing that stays put is a prop.
-            acts = is_one and (self.travels or (is_new and self.moves and not has_agents))
-            return (
-                "object" if is_featured or acts or (phrase.numeral and self.was_subject) else None
-            )
-        if not self.is_unclassified:
-            return None
-        if self.lives and self.was_subject:
-            return "person" if self.noun.text.istitle() and not phrase.determiner else "animal"
-        # What is one of its kind, names no event and goes somewhere is taken to have a body.
-        names_event = "VERB" in lemmas(self.lemma) or self.lemma.endswith(_EVENT_ENDINGS)
-        goes = (
-            self.travels
-            and self.was_subject
-            and (self.is_placed or not has_agents or not self.sentence)
-        )
-        if is_new and goes and not (names_event or self.is_shown):
-            return "object"
-        is_name = self.noun.text.istitle() and not lemmas(self.lemma)
-        is_counted = phrase.numeral and self.was_subject and self.moves and not has_agents
-        return "object" if is_counted or (self.is_placed and (is_new or is_name)) else None
-
-    def subject(self, has_agents: bool) -> Subject:
+    def subject(self, has_agents: bool, body: Body | None) -> Subject:
         return Subject(
             noun=self.phrase.head.word,
             phrase=tuple(token.word for token in self.phrase.modifiers),
@@ -207,7 +161,7 @@ class Thing:
             aliases=tuple(self.aliases),
             headings=tuple(self.headings.items()),
             gestures=tuple(self.gestures),
-            body=self.body(has_agents),
+            body=body,
             is_plural=self.phrase.is_plural,
         )
 
@@ -235,7 +189,7 @@ class Cast:
                 thing.aliases.append(phrase.head.word)
         if not known and not (phrase.is_pronoun and phrase.head.role == "object"):
             known = [Thing(phrase, side=side, sentence=self.sentence)]
-            known[0].has_twin = not side and self._may_be_known(phrase)
+            known[0].has_twin = self._may_be_known(phrase)
             self.things += known
             self._by_lemma.setdefault((phrase.lemma, phrase.is_plural), []).extend(known)
         for thing in known:
@@ -254,8 +208,8 @@ class Cast:
         """Whose it is, if that is plainly not the subject: "she touches his face"."""
         if phrase.owner:
             owners = self.meet(phrase.owner, [])
-            for owner in owners:  # There is no chef in "a chef's hat".
-                owner.is_offstage |= owner.phrase is phrase.owner and phrase.lemma in nouns.CLOTHES
+            for owner in owners:
+                owner.is_owner_only |= owner.phrase is phrase.owner
             return owners
         genders = {"his": (nouns.MALE, nouns.FEMALE), "her": (nouns.FEMALE, nouns.MALE)}
         same, opposite = genders.get(phrase.determiner, ((), ()))
@@ -295,8 +249,10 @@ class Cast:
     def _may_be_known(self, phrase: Phrase) -> bool:
         """After "a woman", "the dancer" may be the same person, and "a woman" may be too."""
         described = _described(phrase)
-        if phrase.determiner == "another" or not described.isdisjoint(_ORDINALS) or phrase.numeral:
+        if phrase.determiner == "another" or phrase.numeral:
             return False
+        if not described.isdisjoint(_ORDINALS):
+            return (phrase.lemma, True) in self._by_lemma
         earlier = [t for t in self._recent if t.sentence < self.sentence and not t.is_offstage]
         earlier = [t for t in earlier if not _contrast(described, _described(t.phrase))]
         if phrase.is_pronoun:  # the "he" and "she" of "a couple"
@@ -309,7 +265,12 @@ class Cast:
         kinds = (described & nouns.ANIMATE) or {phrase.lemma, *nouns.GENERIC.get(phrase.lemma, ())}
         if any(t.lemma in kinds and t.phrase.is_plural == phrase.is_plural for t in earlier):
             return True
-        if phrase.determiner != "the" or phrase.is_plural or phrase.lemma not in nouns.PEOPLE:
+        is_definite = phrase.determiner == "the" or phrase.is_owned
+        if not is_definite or phrase.is_plural or phrase.lemma not in nouns.PEOPLE:
+            return False
+        if any(t.is_animate and t.phrase.numeral and t.phrase.is_plural for t in earlier):
+            return True  # "the older man" of "two players"
+        if phrase.is_owned:
             return False
         genders = ((nouns.FEMALE, nouns.MALE), (nouns.MALE, nouns.FEMALE))
         other = next((other for own, other in genders if phrase.lemma in own), frozenset[str]())

@@ -22,6 +22,7 @@ _VERBS: dict[str, Contact] = {
 _JOINED = wordset("hand-in-hand arm-in-arm hand-to-hand")
 _ABOARD = wordset("""
     steering dashboard cockpit windshield seat seatbelt handlebars driver pilot rider passenger
+    cyclist motorcyclist biker throttle helm
 """)
 _REACH = 10
 
@@ -45,7 +46,9 @@ def _contact(thing: Thing, kind: Contact, other: Thing, verb: Word | None = None
     other.is_placed |= (
         kind != "touches" and thing.is_animate and other.is_agent and not other.is_person
     )
-    return Relation(thing.noun, kind, other.noun, verb)
+    return Relation(
+        thing.noun, "in" if kind == "on" and other.is_person else kind, other.noun, verb
+    )
 
 
 def _implied(clauses: Clauses) -> Iterator[Relation]:
@@ -62,7 +65,7 @@ def _implied(clauses: Clauses) -> Iterator[Relation]:
     vehicles = (t for t in things if t.is_agent and not t.is_animate and not t.is_landmark)
     for vehicle in vehicles if words & _ABOARD else ():
         if vehicle.phrase.determiner not in ("a", "an", "another") or vehicle.noun < first.noun:
-            yield Relation(first.noun, "in", vehicle.noun)
+            yield _contact(first, "in", vehicle)
 
 
 def _place_after(at: int, clauses: Clauses) -> tuple[Contact, list[Thing]] | None:

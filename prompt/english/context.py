@@ -82,10 +82,14 @@ class _Story:
 
     def __init__(self) -> None:
         self.has_agent = self.acts = False
+        self.commas = 0
 
     def read(self, entry: Entry, before: Entry) -> None:
         if entry.costs.get(Tag.STOP) == 0:
             self.has_agent = self.acts = False
+            self.commas = 0
+        elif entry.noun == ",":
+            self.commas += self.has_agent
         elif self.has_agent and Tag.RUNS in entry.costs:
             is_verb = entry.costs[Tag.RUNS] <= entry.costs.get(Tag.NOUNS, 9) or _is_doer(before)
             if is_verb or (entry.verb in verbs.MOVEMENT and entry.noun not in _NAMED):
@@ -128,6 +132,11 @@ def _third_person_bonus(lows: list[str], entries: list[Entry], at: int, story: _
         )
     if lows[at - 1] in ("left", "right") and lows[at - 3] in ("on", "to", "at"):
         return 4 * (lows[at - 2] == "the" and entry.noun not in ("side", "edge", "corner"))
+    if story.has_agent and not story.acts and after in FUNCTION_WORDS:
+        is_placed = lows[at - 1] in ("side", "corner") and lows[at - 2] in ("left", "right")
+        after_aside = lows[link] == "," and story.commas > 1 and after not in _BREAKS
+        if is_placed or (after_aside and not is_thing):
+            return 3  # The subject's description is over.
     if _is_doer(entries[link]) and is_physical and not is_thing and after in FUNCTION_WORDS:
         return 2 * (after not in _BREAKS or not story.acts)
     if story.has_agent and not story.acts and not is_thing and after in _HEADINGS:

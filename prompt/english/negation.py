@@ -40,7 +40,7 @@ def _scope(items: list[Item], start: int) -> list[int]:
         item, tag, before = items[at], tag_of(items[at]), items[at - 1]
         if isinstance(item, Phrase):
             is_own = is_open and (isinstance(before, Token) and before.tag not in VERB)
-            if is_own and low_of(before) != "of":
+            if is_own and (at == start + 1 or tag_of(before) is not Tag.PREPOSITION):
                 found.append(at)
                 last = item
             elif item.head.role == "subject" and not is_open:
@@ -50,7 +50,7 @@ def _scope(items: list[Item], start: int) -> list[int]:
             if not is_open or _is_anothers(item, last, before):
                 break
             found.append(at)
-            if item.entry.verb in _PERSISTING:
+            if item.entry.verb in _PERSISTING and low_of(items[at + 1]).endswith("ing"):
                 break
             last, is_open = item, item.entry.verb in _LEADING or tag_of(items[at + 1]) is Tag.TO
         elif tag in (Tag.AND, Tag.COMMA):
@@ -59,6 +59,8 @@ def _scope(items: list[Item], start: int) -> list[int]:
             is_open = True
         elif tag in (Tag.STOP, Tag.WHILE, Tag.WHICH):
             break
+        elif isinstance(last, Phrase) and last.head.role != "object":
+            continue  # "Nothing else in the scene moves"
         elif tag in (Tag.PREPOSITION, Tag.ADJECTIVE) and low_of(item) not in ("of", "from"):
             is_open = is_open and tag is Tag.ADJECTIVE and tag_of(items[at + 1]) in VERB
     return found

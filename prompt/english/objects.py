@@ -2,7 +2,15 @@
 
 from .tags import wordset
 
-OBJECTS = wordset("""
+SETTINGS = wordset("""
+    house cabin cottage hut tent barn tower lighthouse windmill castle temple church building
+    skyscraper monument pillar fountain gate door portal hydrant mailbox lamppost streetlight
+    carousel moon planet earth iceberg rock stone boulder log plank flower plant bush tree nest
+    flag banner sign signpost logo table desk shelf bookshelf cabinet wardrobe dresser chandelier
+""")
+"""These are more often a part of the place than what a prompt is about."""
+
+OBJECTS = SETTINGS | wordset("""
     apple orange banana lemon lime pear peach plum cherry strawberry grape melon watermelon mango
     pineapple coconut avocado tomato potato carrot onion pumpkin cucumber pepper mushroom broccoli
     cabbage egg cake cupcake cookie donut doughnut pie pizza burger hamburger sandwich hotdog taco
@@ -10,9 +18,9 @@ OBJECTS = wordset("""
     bottle cup mug glass jar can bowl plate pot pan kettle teapot teacup vase pitcher jug flask
     goblet spoon fork knife tray basket bucket barrel crate box package parcel carton chest case
     suitcase briefcase bag handbag purse wallet backpack luggage gift envelope container tube
-    chair armchair sofa couch bench stool bed table desk shelf bookshelf cabinet wardrobe dresser
+    chair armchair sofa couch bench stool bed
     toilet sink bathtub stove oven microwave toaster refrigerator fridge blender fan lamp lantern
-    candle torch bulb chandelier clock watch hourglass mirror pillow cushion throne cradle
+    candle torch bulb clock watch hourglass mirror pillow cushion throne cradle
     phone smartphone cellphone telephone laptop computer tablet keyboard monitor television tv
     radio speaker headphone earbud microphone console controller typewriter printer device gadget
     machine machinery engine turbine gear cog magnet battery satellite telescope microscope
@@ -24,11 +32,7 @@ OBJECTS = wordset("""
     guitar piano violin cello drum trumpet saxophone flute harp
     toy doll puppet marionette figurine statue sculpture bust mannequin snowman scarecrow
     football basketball baseball volleyball frisbee puck racket skateboard surfboard snowboard
-    dice marble top yo-yo pinwheel pendulum domino bubble flag banner sign signpost logo parachute
-    sphere orb cube pyramid cylinder cone globe disc disk block brick rock stone boulder pebble
-    log plank shell seashell feather leaf petal flower rose tulip sunflower daisy lotus lily
-    dandelion plant cactus bonsai bush tree acorn pinecone seed nest skull
-    house cabin cottage hut tent barn tower lighthouse windmill castle temple church building
-    skyscraper monument pillar fountain gate door portal hydrant mailbox lamppost streetlight
-    carousel moon planet earth meteor asteroid comet iceberg
+    dice marble top yo-yo pinwheel pendulum domino bubble parachute sphere orb cube pyramid cylinder
+    cone globe disc disk block brick pebble shell seashell feather leaf petal acorn pinecone seed
+    skull meteor asteroid comet rose tulip sunflower daisy lotus lily dandelion cactus bonsai
 """)

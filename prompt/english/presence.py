@@ -13,7 +13,7 @@ _STANDING_FOR = wordset("""
 _SHAPES = wordset("jet ball ring train bed cone sphere orb pillar tower bubble block model figure")
 _FAINT = wordset("distant faraway blurred blurry background unseen invisible off-screen offscreen")
 _BEHIND = wordset("background backdrop distance horizon off-screen offscreen off-camera")
-_OUT_OF_FRAME = pairset("outside frame, of frame, off screen, off camera, behind camera")
+_OUT_OF_FRAME = pairset("outside frame, beyond frame, off screen, off camera, behind camera")
 _REACH = 12
 
 
@@ -50,6 +50,8 @@ def _is_placed_behind(items: list[Item], at: int) -> bool:
     for place in range(at + 1, min(at + _REACH, len(items))):
         item, before = items[place], low_of(items[place - 1])
         low = low_of(item)
+        if low_of(items[place - 2]) in ("out", "outside") and (before, low) == ("of", "frame"):
+            return True
         if (before, low) in _OUT_OF_FRAME or (low in _BEHIND and (before == "in" or "off" in low)):
             return True
         is_other = isinstance(item, Phrase) and (before == "with" or item.determiner in ("a", "an"))

@@ -5,10 +5,10 @@ from ..words import split
 from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .actions import meaning_of
+from .bodies import bodies_of
 from .cast import Thing
 from .clauses import Clauses
 from .contact import find_contacts
-from .objects import OBJECTS
 from .phrases import Item, Phrase, group, low_of
 from .space import find_direction, find_relations
 from .tagger import tag_text
@@ -44,14 +44,14 @@ def read_english(text: str) -> Reading:
     things = [thing for thing in clauses.cast.things if _is_worth_naming(thing)]
     has_agents = any(thing.is_agent and not thing.is_offstage for thing in things)
     _feature_something(things, has_agents)
-    _find_leads(things, has_agents)
+    bodies = bodies_of(things, has_agents)
     named = {None, *(thing.noun for thing in things)}
     phrases = (item for item in clauses.items if isinstance(item, Phrase))
     return Reading(
         text=text,
         words=tuple(word for word, is_word in split(text) if is_word),
         motion_words=tuple(sorted(motion_words)),
-        subjects=tuple(thing.subject(has_agents) for thing in things),
+        subjects=tuple(t.subject(has_agents, b) for t, b in zip(things, bodies, strict=True)),
         counts=tuple((p.numeral.word, p.head.word) for p in phrases if p.numeral),
         relations=tuple(dict.fromkeys(r for r in relations if {r.noun, r.other} <= named)),
         camera_words=tuple(sorted(set(camera_words) & set(motion_words))),
@@ -77,26 +77,6 @@ def _is_worth_naming(thing: Thing) -> bool:
     if phrase.is_pronoun or thing.is_abstract or phrase.determiner == "no":
         return False
     return not thing.is_container
-
-
-def _find_leads(things: list[Thing], has_agents: bool) -> None:
-    """The prompt is about its first physical subject, and those that "and" joins to it."""
-    first = next((t for t in things if not t.is_abstract and not t.is_camera), None)
-    for thing in things:
-        is_thing = thing.is_agent or (thing.lemma in OBJECTS and not thing.is_container)
-        is_thing &= thing.kind(has_agents) != "part" or not has_agents
-        is_topic = thing.was_subject or (thing.prominent and not has_agents)
-        is_topic &= thing.is_agent or bool(thing.verbs) or not has_agents or thing is first
-        if not thing.is_agent and not thing.phrase.determiner:
-            is_topic &= thing is first
-        if (
-            is_thing
-            and not thing.is_offstage
-            and (is_topic or (thing.is_animate and not thing.sentence))
-        ):
-            for lead in thing.partners or [thing]:
-                lead.is_lead = True
-            return
 
 
 def _feature_something(things: list[Thing], has_agents: bool) -> None:

@@ -7,9 +7,10 @@ from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .cast import Thing
 from .clauses import Action, Clauses
+from .objects import OBJECTS
 from .phrases import Item, Phrase, low_of, tag_of
 from .tagger import Token
-from .tags import VERB, Tag, wordset
+from .tags import VERB, Tag, pairset, wordset
 
 _SIDES: dict[str, Direction] = {"left": "left", "right": "right", "top": "up", "bottom": "down"}
 _HEADINGS: dict[str, Direction] = {
@@ -41,10 +42,15 @@ _DESTINATIONS: dict[str, Direction] = {
     "floor": "down",
 }
 _FRAME = ("screen", "frame", "image", "picture", "scene", "shot", "video", "view")
-_REGIONS = ("side", "edge", "corner", "half", "part", "end")
-_PATHS = wordset("across along through past by toward towards away")
+_REGIONS = ("side", "edge", "corner", "half", "part", "end", "third", "foreground")
+_PATHS = wordset("across along through past by toward towards away closer off")
 _VIEWER = ("viewer", "lens", "us", "screen", "foreground")
 _PASSING = verbs.PHYSICAL - wordset("fly hover float soar glide circle drift levitate")
+_RECEDING = pairset("into distance, toward horizon, towards horizon, into background")
+_SUPPORTS = wordset("table desk bridge sofa couch bench bed chair board")
+"""To be on the left side of one of these is not to be left of it."""
+_AIMED = verbs.APPROACH | verbs.FLIGHT | {"stalk", "trail"}
+_IN_FRAME = (("left", None), ("right", None), ("centre", None))
 _MIDDLE = ("center", "centre", "middle")
 _REACH = 14
 """How many items after its verb a direction can stand."""
@@ -88,6 +94,8 @@ def _is_gesture(action: Action, stated: Direction | None, clauses: Clauses) -> b
     ):
         return True
     if objects := not action.attributive and clauses.named.get(action.at + 1):
+        if lemma in _AIMED:
+            return not (objects[0].is_agent or objects[0].is_camera or objects[0].lemma in _VIEWER)
         is_own = objects[0].is_part or objects[0].phrase.is_owned
         return lemma not in verbs.TRAVEL_WITH_OBJECT and (is_own or not stated)
     return lemma in verbs.VAGUE and not stated and _PATHS.isdisjoint(words[:2])
@@ -150,8 +158,8 @@ def _landmark(at: int, clauses: Clauses) -> Thing | None:
         return None
     thing = clauses.named[at + 2][0]
     inside = thing.lemma in nouns.PLACES - nouns.LANDMARKS
-    inside |= thing.lemma in nouns.PLACES and low_of(clauses.items[at]) in _REGIONS
-    return None if thing.lemma in _FRAME or inside else thing
+    inside |= thing.lemma in _SUPPORTS and low_of(clauses.items[at]) in _REGIONS
+    return None if thing.lemma in (*_FRAME, *_MIDDLE) or inside else thing
 
 
 def find_relations(clauses: Clauses) -> list[Relation]:
@@ -186,6 +194,9 @@ def find_relations(clauses: Clauses) -> list[Relation]:
             pairs = zip(topic, topic[1:] + topic[:1], strict=True)
             relations += [_relate(thing, mutual, other) for thing, other in pairs]
         elif found := _relation(at, clauses, actions.get(at), topic):
+            near = [t for t in clauses.named.get(at - 2, ()) if _is_placeable(t)]
+            if near and found in _IN_FRAME:  # It is the girl's place in "shows a girl on the left".
+                topic = topic if near[0] in topic else near
             # To turn or look towards something is not to go there.
             fronted += [found] * (not is_still or found[0] not in ("towards", "away", "follows"))
         if at in actions and actions[at].passive and actions[at].verb.entry.verb in verbs.PURSUIT:
@@ -216,11 +227,25 @@ def _is_of_frame(at: int, items: list[Item]) -> bool:
     return low_of(items[at + 1]) != "of" or low_of(items[at + 2]) in _FRAME
 
 
-def _recedes(at: int, items: list[Item]) -> bool:
-    """ "Walks away", with nothing that it walks away from and no side that it goes to."""
+def _is_in_depth(at: int, items: list[Item]) -> bool:
+    """ "Walks away" or "comes closer", with no thing or side that it goes from or to."""
     verb = items[at - 1]
     walks = not isinstance(verb, Phrase) and verb.entry.verb in verbs.TRAVEL - verbs.FLUID
-    return walks and {"from", "to", "left", "right"}.isdisjoint(map(low_of, items[at + 1 : at + 3]))
+    has_place = isinstance(items[at + 1], Phrase) or low_of(items[at + 1]) in ("from", "to")
+    return walks and not has_place and _SIDES.keys().isdisjoint(map(low_of, items[at : at + 3]))
+
+
+def _is_frame_side(at: int, items: list[Item]) -> bool:
+    """ "Frame left", "screen right" or "left of frame", after a verb that goes nowhere."""
+    item = items[at]
+    before = item.tokens[-2:][0].low if isinstance(item, Phrase) else low_of(items[at - 1])
+    is_named = before in ("frame", "screen", "camera", "stage") or (
+        low_of(items[at + 1]) == "of" and low_of(items[at + 2]) in (*_FRAME, *_MIDDLE)
+    )
+    verb = next(
+        (i for i in items[max(at - 2, 0) : at] if isinstance(i, Token) and i.tag in VERB), None
+    )
+    return is_named and not (verb and verb.entry.verb in verbs.TRAVEL)
 
 
 def _is_edge(at: int, items: list[Item]) -> bool:
@@ -234,9 +259,17 @@ def _is_centre(at: int, items: list[Item]) -> bool:
     item = items[at]
     words = [token.low for token in (item.tokens if isinstance(item, Phrase) else [item])]
     if words[-1] in _MIDDLE:
-        return low_of(items[at - 1]) in ("in", "at", "on") and _is_of_frame(at, items)
+        is_placed = low_of(items[at - 1]) in ("in", "at", "on", "occupies") or "dead" in words
+        return is_placed and (
+            _is_of_frame(at, items) or low_of(items[at + 2]) not in nouns.ABSTRACT
+        )
     is_stage = words[-1] in ("stage", "frame") and words[0] in _MIDDLE
-    return is_stage or words in (["centered"], ["centred"], ["mid-frame"])
+    return is_stage or words in (["centered"], ["centred"], ["centrally"], ["mid-frame"])
+
+
+def _is_placeable(thing: Thing) -> bool:
+    is_new = thing.phrase.determiner in ("a", "an")
+    return thing.is_agent or (is_new and thing.lemma in OBJECTS and not thing.is_part)
 
 
 def _is_listed(at: int, clauses: Clauses) -> bool:
@@ -275,12 +308,15 @@ def _relation(
         if is_own or (side in ("up", "down") and not other and not _is_edge(at, items)):
             return None
         arrives = before == "to" and not other and any(thing.moves for thing in topic)
-        placed = before in ("on", "at", "in", "to") and not arrives
+        placed = before in ("on", "at", "in", "to", "occupies") and not arrives
+        placed |= _is_frame_side(at, items) and before not in ("from", "to", "toward", "towards")
         if placed or (other and before not in ("from", "to", "toward", "towards")):
             return _POSITIONS[side], other
         return None
-    if (before, low) == ("into", "distance") or (low == "away" and _recedes(at, items)):
+    if (before, low) in _RECEDING or (low in ("away", "off") and _is_in_depth(at, items)):
         return "away", None
+    if low == "closer" and _is_in_depth(at, items):
+        return "towards", None
     if low == "overhead" and tag_of(items[at - 1]) in VERB:
         return "above", None
     kind = _PREPOSITIONS.get(low)

@@ -158,7 +158,7 @@ TRAVEL_WITH_OBJECT = wordset("""
 """)
 OF_CREATURES = wordset("""
     walk jog stroll waddle trot gallop hop swim eat drink graze chew sleep yawn bark meow sniff lick
-    grin frown gesture shout whisper say grab hug kiss shrug clap bow sip sneeze wag purr growl
+    wave grin frown gesture shout whisper say grab hug kiss shrug clap bow sip sneeze wag purr growl
     smile laugh sing talk speak nod wink wear sit kneel crouch scamper scurry peck nibble strut
 """)
 

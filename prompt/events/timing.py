@@ -14,6 +14,8 @@ from .steps import timed_parts
 _CLAUSE_START = re.compile(r".*(?:[,;:!?。\n]|\.(?!\d)|\bthen\b|\band\b)", re.DOTALL | re.I)
 _CLOSES_CLAUSE = re.compile(r"[)\]】 ]*(?:[,.;!。\n]|\Z|and\b|then\b|before\b)", re.IGNORECASE)
 _REACH = 400
+MAX_TIMINGS = 500
+"""More than the words that a text encoder reads. It keeps planning quick."""
 
 
 @dataclass
@@ -48,7 +50,7 @@ def with_timings(reading: Reading, text: str, stamps: Sequence[Stamp]) -> Readin
             times = [first.towards(last, share) for share in part.share]
             if part.at < end and times != [START, END]:
                 timings.append(Timing(Word(part.at, end, ""), *times))
-    return replace(reading, timings=tuple(timings))
+    return replace(reading, timings=tuple(timings[:MAX_TIMINGS]))
 
 
 def _passages(

@@ -21,7 +21,8 @@ _SIZES: dict[Literal["close", "medium", "wide"], tuple[str, ...]] = {
         r"macro\b|head ?shot|head[ -]and[ -]shoulders|(?-i:[EM]?CU)\b|fill(?:s|ing) the frame",
     ),
     "medium": (
-        rf"(?:medium|mid){_GAP}(?:(?!wide|long|full)[\w-]+ )?(?:shot|view|framing)|{_FIELD}medium\b",
+        rf"(?:medium|mid){_GAP}(?:(?!wide|long|full)[\w-]+ )?(?:shot|view|framing)",
+        rf"{_FIELD}medium\b",
         rf"(?:waist|chest){_GAP}up|half{_GAP}(?:body|length)|upper{_GAP}body shot|selfie",
     ),
     "wide": (
@@ -32,7 +33,9 @@ _SIZES: dict[Literal["close", "medium", "wide"], tuple[str, ...]] = {
 }
 _CHINESE_SIZES = {"close": "特写|近景|微距", "medium": "中景|半身", "wide": "远景|全景|全身"}
 _SIZE = _any_of(*(f"(?P<{k}>{'|'.join(v)}|{_CHINESE_SIZES[k]})" for k, v in _SIZES.items()))
-_ARRIVES = _any_of(r"(?:to|into|towards?|until|(?:end|settl)\w* (?:in|on|with)) (?:\w+ ){0,3}$")
+_ARRIVES = _any_of(
+    r"(?:to|into|in for|towards?|until|(?:end|settl)\w* (?:in|on|with)) (?:\w+ ){0,3}$"
+)
 _CAMERA = r"(?:camera|steadicam|drone|lens|shot|view|frame)\b[^.;!?\n]{0,100}?\b"
 _TRACKED = _any_of(
     rf"{_CAMERA}(?:follow(?:s|ing)?\b(?! (?:his|her|its) gaze)|(?:orbit|circl)(?:s|es|ing)\b)",

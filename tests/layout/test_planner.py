@@ -131,6 +131,27 @@ def test_a_subject_that_keeps_its_place_is_centred(prompt):
     assert [centre(track, time)[0] for time in (0, 1)] == pytest.approx([0.5, 0.5], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("prompt", "places"),
+    [
+        ("A knight is positioned on the left side of the frame.", {"knight": 0.22}),
+        (
+            "A woman sits on the left side of a sofa, a man frame right.",
+            {"woman": 0.22, "man": 0.78},
+        ),
+        ("In the center of the room, a girl spins while a man claps.", {"girl": 0.5, "man": 0.22}),
+        (
+            "Two people sit. The boy on the right eats, the girl on the left reads.",
+            {"boy": 0.78, "girl": 0.22},
+        ),
+        ("A man in the lower right corner waves to someone out of frame.", {"man": 0.78}),
+    ],
+)
+def test_stated_places(prompt, places):
+    found = {name: centre(track, 0)[0] for name, track in planned(prompt).items()}
+    assert found == pytest.approx(places, abs=0.07)
+
+
 def test_a_stated_shot_sets_the_size():
     shots = [f"{size} shot of a man on the left" for size in ("Wide", "Medium", "Close-up")]
     wide, medium, close = (planned(shot)["man"].at(0) for shot in shots)
@@ -306,6 +327,7 @@ sentences = st.builds(str.format, st.sampled_from(SENTENCES), *[st.sampled_from(
 @given(st.lists(sentences, min_size=4, max_size=12).map(" ".join), st.sampled_from([1, 1, 999]))
 @example(" ".join(SENTENCES[0].format(noun) for noun in NOUNS), 1)
 @example(" ".join(SENTENCES[1].format(noun, "men") for noun in NOUNS), 999)
+@example("猫跑后", 9999)
 def test_any_legal_prompt_is_planned_in_50_ms(text, times):
     reading = read_prompt((f"{text} " * times)[:MAX_CHARACTERS])
     assert min(repeat(lambda: plan(reading), number=1, repeat=3, timer=process_time)) < 0.05

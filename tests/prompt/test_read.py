@@ -47,6 +47,8 @@ def kinds(text):
         ("He doesn't run or jump, but waves.", "waves"),
         ("Instead of running, she walks without looking back, waving", "walks waving"),
         ("A man without a hat runs and never stops laughing", "runs laughing"),
+        ("Nothing else in the room moves. The car doesn't stop, turn or slow down.", ""),
+        ("No warping, flickering, melting. Do not let the dog run.", ""),
         ("A woman smiles and waves.", "smiles waves"),
         ("The man on the left dances.", "dances"),
         ("A goat hops off a wall, lands softly, and drinks slowly", "hops lands drinks"),
