@@ -13,7 +13,7 @@ MARKS = "".join(
     if unicodedata.category(character)[0] == "M"
 )
 """Accents and vowel signs, which Python does not count as part of a word."""
-_CLUSTER = re.compile(f".[{MARKS}\u1160-\u11ff\uff9e\uff9f]*", re.DOTALL)
+_CLUSTER = re.compile(rf"\\u[0-9a-fA-F]{{4}}|.[{MARKS}\u1160-\u11ff\uff9e\uff9f]*", re.DOTALL)
 _PLAIN = {"\u2010": "-", "\u2011": "-", "\u02bc": "'", "´": "'", "\u2028": "\n", "\u2029": "\n"}
 
 
@@ -36,10 +36,12 @@ def clean(text: str) -> Cleaned:
 
 
 def _plain(cluster: str) -> str:
+    if cluster.startswith("\\u"):  # as JSON writes what is not ASCII
+        cluster = chr(int(cluster[2:], 16))
     if cluster.isascii():
         return cluster
     category = unicodedata.category(cluster[0])
-    if category == "Cf":
+    if category in ("Cf", "Cs"):
         return cluster[1:]
     # Other symbols stay as they are, or ™ would become two letters of the word before it.
     if category[0] == "L" or category in ("Nd", "Zs") or "！" <= cluster[0] <= "～":

@@ -122,15 +122,18 @@ def _count_words(text: str) -> int:
 
 
 def _without_camera(reading: Reading) -> Reading:
-    cameras = [subject for subject in reading.subjects if subject.kind == "camera"]
-    moves = {*reading.camera_words, *(verb for camera in cameras for verb in camera.verbs)}
+    """The camera's moves go. A dog that runs towards it still comes nearer."""
+    cameras = {subject.noun: subject for subject in reading.subjects if subject.kind == "camera"}
+    moves = {*reading.camera_words, *(verb for camera in cameras.values() for verb in camera.verbs)}
+    relations = (
+        replace(relation, other=None) if relation.other in cameras else relation
+        for relation in reading.relations
+        if relation.noun not in cameras
+        and (relation.other not in cameras or relation.kind in ("towards", "away"))
+    )
     return replace(
         reading,
         motion_words=tuple(word for word in reading.motion_words if word not in moves),
-        subjects=tuple(subject for subject in reading.subjects if subject.kind != "camera"),
-        relations=tuple(
-            relation
-            for relation in reading.relations
-            if all(camera.noun not in (relation.noun, relation.other) for camera in cameras)
-        ),
+        subjects=tuple(subject for subject in reading.subjects if subject.noun not in cameras),
+        relations=tuple(relations),
     )

@@ -65,6 +65,15 @@ class Clauses:
                 self._verb(at, item)
             elif item.tag is Tag.STOP:
                 self._end_sentence()
+        self._adopt_orphans()
+
+    def _adopt_orphans(self) -> None:
+        """A prompt in sections may give its action first, and later a subject with no verb."""
+        busy = {thing for action in self.actions for thing in action.doers}
+        idle = [t for t in self.cast.things if t.is_agent and t.was_subject and t not in busy]
+        for action in self.actions:
+            if not action.doers and action.verb.entry.verb not in verbs.CAMERA_MOVES:
+                action.doers = idle[:1]
 
     def before(self, at: int) -> int:
         """The place of the item before this one, passing over adverbs. -1 is the last stop."""

@@ -117,6 +117,6 @@ def paired(subjects: Sequence[Subject], pairs: Sequence[Pair]) -> tuple[Subject,
     result = {subject.noun: replace(subject, verbs=()) for subject in subjects}
     for noun, verb in pairs:
         known = (s for s in result.values() if s.is_called(noun))
-        subject = next(known, Subject(noun))
+        subject = next(known, Subject(noun, body=None))
         result[subject.noun] = replace(subject, verbs=tuple(sorted({*subject.verbs, verb})))
     return tuple(result[noun] for noun in sorted(result))

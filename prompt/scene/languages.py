@@ -18,7 +18,7 @@ _FOREIGN = wordset("""
     den zu durch über um uma os na em com uno di che nel nella sul sulla gli het een op och att är
     på się nie jest bir ve yang dan ke một và trên
 """)
-LAST_LATIN = "\u024f"
+_LAST_LATIN = "\u024f"
 _SENTENCE = re.compile(r"[^.!?。\n]+")
 _NAME = re.compile(r"\b[A-ZÀ-Þ]\w+")
 _ENGLISH_LINK = re.compile(r"\b(?:the|and|with|at|through|while|from)\b", re.IGNORECASE)
@@ -27,12 +27,17 @@ _KANA = re.compile("[\u3041-\u30fa]")
 
 
 def drop_other_languages(draft: Draft) -> bool:
-    """Whether there was any. A short sentence goes with the most of the text."""
+    """Whether there was any. A short sentence goes with most of the text, unless it is English."""
     text, found = draft.text, False
     is_foreign = _is_foreign(text)
     for sentence in _SENTENCE.finditer(text):
-        is_short = len(sentence[0].split()) < 4 and not _HAN.search(sentence[0])
-        if _is_foreign(sentence[0]) if not (is_short or is_foreign) else is_foreign:
+        words = [word.text.lower() for word, is_word in split(sentence[0]) if is_word]
+        han = _HAN.findall(sentence[0])
+        if is_foreign:
+            is_other = bool(han) or not all(map(_is_english, words)) or _FOREIGN.issuperset(words)
+        else:
+            is_other = (len(words) > 3 or len(han) > 11) and _is_foreign(sentence[0])
+        if is_other and (words or han):
             draft.mute(*sentence.span())
             found = True
     return found
@@ -47,7 +52,7 @@ def _is_foreign(text: str) -> bool:
     if len(han) + len(_KANA.findall(text)) > english:
         traditional = len(han) - len("".join(han).encode("gb2312", "ignore")) // 2
         return traditional + len(_KANA.findall(text)) > 0.08 * len(han)
-    marked = sum(word in _FOREIGN or word[0] > LAST_LATIN for word in words)
+    marked = sum(word in _FOREIGN or word[0] > _LAST_LATIN for word in words)
     unknown = sum(word not in _FOREIGN and not _is_english(word) for word in words)
     # Names and LoRA triggers are unknown too, so it takes a foreign word or no English at all.
     return unknown > 0 and marked + unknown > 1.5 * english if marked else unknown > 1 > english

@@ -5,6 +5,7 @@ from timeit import timeit
 
 import pytest
 
+from motion_guidance.prompt.llm.read import read_with
 from motion_guidance.prompt.read import MAX_CHARACTERS, read_prompt
 
 
@@ -166,6 +167,13 @@ def test_camera_moves_can_be_left_out():
     assert summary(text, camera=False)["motion_words"] == ["zooms"]
     assert summary(text, camera=False)["pairs"] == [["car", "zooms"]]
     assert summary(text, camera=False, words="+pans")["motion_words"] == ["zooms", "pans"]
+
+
+def test_leaving_out_the_camera_keeps_the_way_towards_it():
+    text = "a dog runs towards the camera as the camera pans"
+    by_model, _ = read_with(lambda _: '["runs", "pans"]', text, camera=False)
+    assert by_model == read_prompt(text, camera=False)
+    assert [(r.noun.text, r.kind) for r in by_model.relations] == [("dog", "towards")]
 
 
 def test_mixed_prompts_are_read_in_both_languages():
