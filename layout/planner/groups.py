@@ -116,7 +116,7 @@ def _place(noun: Word, relations: Sequence[Relation]) -> int:
 
 
 def _carried(subjects: list[Subject], size: Size, contact: Relation, legs: list[Leg]) -> Group:
-    if contact.kind == "in":
+    if contact.kind == "in" or subjects[1].body == "person":  # as on a lap or a shoulder
         boxes, size = [Box(0.25, 0.05, 0.5, 0.65), WHOLE], (size[0] * 1.2, size[1] * 1.3)
     else:
         boxes, size = [Box(0.2, 0, 0.6, 0.55), Box(0, 0.4, 1, 0.6)], (size[0], size[1] * 1.6)

@@ -140,6 +140,8 @@ class Clause:
         elif (is_verb(before) or marker == "着") and self.verb.startswith(FOLLOWING):
             self.bearings.append(("follows", other.noun))
         elif phrase.place in CONTACTS:
+            owner = phrase.owner if other.kind == "part" else None  # 他的肩膀上
+            other = self.told.refer(Phrase(owner), owner)[0] if owner else other
             self.bearings.append((CONTACTS[phrase.place], other.noun))
         elif not governed and not lex.TOUCHING.isdisjoint(self.verb):
             self.bearings.append(("touches", other.noun))

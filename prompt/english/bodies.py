@@ -71,7 +71,8 @@ def _body(thing: Thing, leads: list[Thing], has_agents: bool) -> Body | None:
     is_featured = thing in leads or thing.is_placed or is_marker
     acts = is_new and bool(thing.verbs) and not thing.is_shown
     if thing.is_animate:
-        takes_part = is_featured or thing.verbs or (is_new and not thing.is_shown)
+        is_object = thing.prominent and not thing.was_subject and bool(phrase.determiner)
+        takes_part = is_featured or thing.verbs or ((is_new or is_object) and not thing.is_shown)
         return ("person" if thing.is_person else "animal") if takes_part else None
     if thing.is_vehicle:  # "The bike" that has not been met is most often someone's own.
         return "vehicle" if is_featured or acts else None

@@ -211,6 +211,8 @@ class Cast:
             for owner in owners:
                 owner.is_owner_only |= owner.phrase is phrase.owner
             return owners
+        if phrase.determiner == "its" and subject and all(thing.is_person for thing in subject):
+            return [t for t in self._recent if t.is_agent and not t.is_person][:1]
         genders = {"his": (nouns.MALE, nouns.FEMALE), "her": (nouns.FEMALE, nouns.MALE)}
         same, opposite = genders.get(phrase.determiner, ((), ()))
         if not same or any(t.is_person and t.lemma not in opposite for t in subject):

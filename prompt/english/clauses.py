@@ -97,7 +97,8 @@ class Clauses:
             and phrase.lemma in nouns.ANIMATE
         ):
             role = "subject"  # "Beside her, a man with a beard smiles"
-        self._owners[at] = self.cast.owner_of(phrase, now.subject if role == "object" else [])
+        doers = now.last_action.doers if now.last_action else now.subject
+        self._owners[at] = self.cast.owner_of(phrase, doers if role == "object" else [])
         things = self.cast.meet(phrase, now.subject if role != "subject" else [], self._side(at))
         self.named[at] = things
         for thing in things:

@@ -46,9 +46,7 @@ def _contact(thing: Thing, kind: Contact, other: Thing, verb: Word | None = None
     other.is_placed |= (
         kind != "touches" and thing.is_animate and other.is_agent and not other.is_person
     )
-    return Relation(
-        thing.noun, "in" if kind == "on" and other.is_person else kind, other.noun, verb
-    )
+    return Relation(thing.noun, kind, other.noun, verb)
 
 
 def _implied(clauses: Clauses) -> Iterator[Relation]:

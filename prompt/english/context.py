@@ -6,20 +6,23 @@ from ..reading import Word
 from . import noun_classes as nouns
 from . import verb_classes as verbs
 from .lexicon import Entry
-from .objects import OBJECTS
-from .tags import DETERMINER, FINITE, FUNCTION_WORDS, NOMINAL, VERB, Costs, Tag, pairset, wordset
+from .tags import (
+    BREAKS,
+    DETERMINER,
+    FINITE,
+    FUNCTION_WORDS,
+    HEADINGS,
+    NOMINAL,
+    VERB,
+    Costs,
+    Tag,
+    pairset,
+    wordset,
+)
+from .third_person import Story
 
-_AGENTS = nouns.ANIMATE | nouns.VEHICLES | {"camera"}
-_NAMED = _AGENTS | nouns.SCENERY | nouns.BODY | nouns.CLOTHES
-_BREAKS = wordset(", . ; : ! ? ( ) |") | {"\n"}
-_SERIES = wordset("and , then but")
-_OBJECTS_BEGIN = wordset("a an the it him her them his its their")
 _TAKE_GERUND = wordset("before after by without")
 _TAKE_AS = wordset("dressed disguised posing such known serving serves acting acts styled")
-_HEADINGS = wordset("""
-    out up down left right forward back backward backwards around away past across toward
-    towards through into onto upward upwards downward downwards along off over from itself
-""")
 _TAKE_OBJECTS = wordset("wear hold ride drive climb cross open close pour kick throw push pull")
 _NEVER_OBJECTS = (nouns.EQUIPMENT - nouns.PLACES) | nouns.PICTURES
 _TWO_WORD_TERMS = pairset("""
@@ -36,14 +39,14 @@ _TWO_WORD_TERMS = pairset("""
 def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -> Iterator[Costs]:
     """The costs of each word's tags where it stands. The last words are full stops."""
     titled = sum(word.text[0].isupper() for word in words) > len(words) / 3
-    story = _Story()
+    story = Story(lows, entries)
     for at, entry in enumerate(entries):
-        story.read(entries[at - 1], entries[at - 2])
+        story.read(at - 1)
         following = min(at + 1, len(words) - 1)
         before, after = lows[at - 1], lows[following]
-        if (before, lows[at]) in _TWO_WORD_TERMS and entries[at - 2].noun not in _AGENTS:
+        if (before, lows[at]) in _TWO_WORD_TERMS and entries[at - 2].noun not in nouns.AGENTS:
             yield {Tag.NOUN: 0}
-        elif (lows[at], after) in _TWO_WORD_TERMS and entries[at - 1].noun not in _AGENTS:
+        elif (lows[at], after) in _TWO_WORD_TERMS and entries[at - 1].noun not in nouns.AGENTS:
             yield {Tag.ADJECTIVE: 0}
         elif lows[at] == "as" and before in _TAKE_AS:
             yield {Tag.PREPOSITION: 0}
@@ -53,17 +56,17 @@ def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -
             yield entry.costs
         else:
             costs = dict(entry.costs)
-            if words[at].text.istitle() and not titled and before not in _BREAKS:
+            if words[at].text.istitle() and not titled and before not in BREAKS:
                 _add(costs, VERB, 4)  # part of a name
                 costs.setdefault(Tag.NOUN, 1)
             _weigh_before(costs, entry, before, entries[at - 1])
             _weigh_after(costs, entry, after, entries[following])
-            if before in _BREAKS:
+            if before in BREAKS:
                 _weigh_opening(costs, entry, after, entries[following])
-            if before in ("and", ",") and entry.noun not in _NAMED - verbs.MOVEMENT:
+            if before in ("and", ",") and entry.noun not in nouns.NAMED - verbs.MOVEMENT:
                 _weigh_in_series(costs, entry, entries[at - 2], after)
             if Tag.RUNS in costs:
-                _add(costs, NOMINAL, _third_person_bonus(lows, entries, at, story))
+                _add(costs, NOMINAL, story.against_noun(at))
             if after in FUNCTION_WORDS or after.endswith("ly"):
                 _weigh_between(costs, entry, entries[at - 1], after)
                 if _in_definite_subject(lows, at) and Tag.BE not in entries[following].costs:
@@ -77,76 +80,9 @@ def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -
             yield costs
 
 
-class _Story:
-    """Whether the sentence so far tells what one person or animal does."""
-
-    def __init__(self) -> None:
-        self.has_agent = self.acts = False
-        self.commas = 0
-
-    def read(self, entry: Entry, before: Entry) -> None:
-        if entry.costs.get(Tag.STOP) == 0:
-            self.has_agent = self.acts = False
-            self.commas = 0
-        elif entry.noun == ",":
-            self.commas += self.has_agent
-        elif self.has_agent and Tag.RUNS in entry.costs:
-            is_verb = entry.costs[Tag.RUNS] <= entry.costs.get(Tag.NOUNS, 9) or _is_doer(before)
-            if is_verb or (entry.verb in verbs.MOVEMENT and entry.noun not in _NAMED):
-                self.acts = entry.verb not in verbs.STATES
-        self.has_agent |= _is_doer(entry)
-
-
-def _is_doer(entry: Entry) -> bool:
-    return (entry.noun in _AGENTS and Tag.NOUN in entry.costs) or entry.noun in ("he", "she", "it")
-
-
-def _is_manner(low: str, entry: Entry) -> bool:
-    return low.endswith("ly") and entry.costs.get(Tag.ADVERB) == 0
-
-
-def _third_person_bonus(lows: list[str], entries: list[Entry], at: int, story: _Story) -> float:
-    """Evidence that "waves" or "drinks" is a verb, although it is more often a plural."""
-    entry, after = entries[at], lows[at + 1]
-    is_thing = entry.noun in _NAMED or entry.noun in OBJECTS
-    is_physical = entry.verb in verbs.PHYSICAL
-    has_manner = _is_manner(after, entries[at + 1]) and lows[at + 2] in FUNCTION_WORDS
-    link = at - 1 - _is_manner(lows[at - 1], entries[at - 1])
-    if after in ("of", "are"):
-        return 0
-    if after in ("open", "shut") and entry.verb in verbs.MOVEMENT and not is_thing:
-        return 4
-    follows_particle = lows[link - 1] in _HEADINGS or lows[link - 1] == "on" or lows[link] == "but"
-    if (story.acts or (story.has_agent and follows_particle)) and lows[link] in _SERIES:
-        previous = entries[link - 1 - (lows[link - 1] == ",")]
-        in_list = Tag.NOUNS in previous.costs and Tag.RUNS not in previous.costs
-        in_list |= previous.costs.get(Tag.NOUNS) == 0 and not _is_doer(entries[link - 2])
-        if has_manner or link < at - 1 or lows[link] == "then" or after in _OBJECTS_BEGIN:
-            return 4
-        if in_list or (is_thing and entry.verb not in verbs.MOVEMENT and after not in _HEADINGS):
-            return 0
-        # "The leaves fall" opens a new clause.
-        is_subject = after not in FUNCTION_WORDS and not VERB.isdisjoint(entries[at + 1].costs)
-        return (
-            0 if is_subject and (is_thing or after.endswith("ing")) else 3.5 if is_physical else 1.5
-        )
-    if lows[at - 1] in ("left", "right") and lows[at - 3] in ("on", "to", "at"):
-        return 4 * (lows[at - 2] == "the" and entry.noun not in ("side", "edge", "corner"))
-    if story.has_agent and not story.acts and after in FUNCTION_WORDS:
-        is_placed = lows[at - 1] in ("side", "corner") and lows[at - 2] in ("left", "right")
-        after_aside = lows[link] == "," and story.commas > 1 and after not in _BREAKS
-        if is_placed or (after_aside and not is_thing):
-            return 3  # The subject's description is over.
-    if _is_doer(entries[link]) and is_physical and not is_thing and after in FUNCTION_WORDS:
-        return 2 * (after not in _BREAKS or not story.acts)
-    if story.has_agent and not story.acts and not is_thing and after in _HEADINGS:
-        return 1.5 * (entry.verb in verbs.MOVEMENT)
-    return 1.5 * has_manner + 1.0 * (entries[link].noun in nouns.SUBSTANCES and is_physical)
-
-
 def _is_label(text: str, entry: Entry) -> bool:
     """A number after it names and does not count: "Formula 1", "scene 2"."""
-    is_noun = entry.costs.get(Tag.NOUN) == 0 and entry.noun not in _AGENTS
+    is_noun = entry.costs.get(Tag.NOUN) == 0 and entry.noun not in nouns.AGENTS
     return is_noun and (text.istitle() or entry.noun in ("number", "scene", "shot", "level"))
 
 
@@ -156,7 +92,7 @@ def _add(costs: Costs, tags: Set[Tag], cost: float) -> None:
 
 
 def _weigh_before(costs: Costs, entry: Entry, low: str, before: Entry) -> None:
-    if before.noun in _AGENTS and entry.noun not in _AGENTS:
+    if before.noun in nouns.AGENTS and entry.noun not in nouns.AGENTS:
         _add(costs, NOMINAL | {Tag.ING_ADJECTIVE}, 1.2)  # Agents seldom modify another noun.
         if entry.verb in verbs.MOVEMENT:
             _add(costs, {Tag.RAN}, -1.8)
@@ -181,15 +117,15 @@ def _weigh_after(costs: Costs, entry: Entry, low: str, after: Entry) -> None:
         _add(costs, VERB - {Tag.THROWN}, 2.5)
     elif low == "by":
         _add(costs, {Tag.RAN}, 1.5)
-    elif low in _BREAKS:
+    elif low in BREAKS:
         _add(costs, FINITE, 0.7)
     elif entry.verb in verbs.CAMERA_MOVES and low in verbs.CAMERA_HEADINGS:
         _add(costs, FINITE, -2)
-    elif low in _HEADINGS or low.endswith("ly"):
+    elif low in HEADINGS or low.endswith("ly"):
         _add(costs, FINITE, -0.7 if moves else -0.3)
     elif any(after.costs.get(tag) == 0 for tag in DETERMINER):
         _add(costs, NOMINAL, 1.5)
-    if entry.noun not in _NAMED:
+    if entry.noun not in nouns.NAMED:
         _add(costs, NOMINAL, 0.5 * moves + 1.0 * low.endswith("ly"))
 
 
@@ -197,16 +133,18 @@ def _weigh_between(costs: Costs, entry: Entry, before: Entry, after: str) -> Non
     """Between a noun and a function word, the word is that noun's verb or its phrase's head."""
     if after == "of" or entry.verb not in verbs.MOVEMENT:
         return
-    if before.noun in nouns.SUBSTANCES and after not in _BREAKS:
-        _add(costs, {Tag.RUNS}, -2 if after in _HEADINGS else -1)
-    elif (before.noun in nouns.ANIMATE or before.noun == "camera") and entry.noun not in _NAMED:
+    if before.noun in nouns.SUBSTANCES and after not in BREAKS:
+        _add(costs, {Tag.RUNS}, -2 if after in HEADINGS else -1)
+    elif (
+        before.noun in nouns.ANIMATE or before.noun == "camera"
+    ) and entry.noun not in nouns.NAMED:
         _add(costs, {Tag.RUN}, -3.5)  # Many prompts drop the -s: "the girl turn around".
 
 
 def _weigh_in_series(costs: Costs, entry: Entry, previous: Entry, after: str) -> None:
     """ "Hops down and pads over" is a series of verbs; "shops and stalls along" is one of nouns."""
-    if after in FUNCTION_WORDS and after not in _BREAKS and after not in ("of", "and", "are"):
-        verbal = entry.verb in verbs.MOVEMENT or after in _HEADINGS
+    if after in FUNCTION_WORDS and after not in BREAKS and after not in ("of", "and", "are"):
+        verbal = entry.verb in verbs.MOVEMENT or after in HEADINGS
         parallel = Tag.NOUNS in previous.costs or entry.noun in nouns.ELEMENTS
         _add(costs, {Tag.RUNS}, (-2.7 if verbal else -1.5) * (0.4 if parallel else 1))
 
@@ -216,10 +154,12 @@ def _weigh_opening(costs: Costs, entry: Entry, low: str, after: Entry) -> None:
     if low in FUNCTION_WORDS or low.endswith("ly"):
         return
     _add(costs, {Tag.RUN, Tag.RAN}, 2.5)  # "spring season"
-    scenic = after.noun in nouns.SCENERY or after.noun in _AGENTS or after.noun in ("hair", "fur")
+    scenic = (
+        after.noun in nouns.SCENERY or after.noun in nouns.AGENTS or after.noun in ("hair", "fur")
+    )
     scenic |= entry.verb in verbs.UNPURPOSED and after.noun not in nouns.BODY
     purpose = after.noun in _NEVER_OBJECTS
-    purpose |= costs.get(Tag.ING_ADJECTIVE) == 0 and after.noun not in _AGENTS
+    purpose |= costs.get(Tag.ING_ADJECTIVE) == 0 and after.noun not in nouns.AGENTS
     if entry.verb not in _TAKE_OBJECTS and (purpose or (scenic and entry.verb in verbs.MOVEMENT)):
         _add(costs, {Tag.RUNNING}, 4.5)  # "running shoes", "falling petals"
 
@@ -236,14 +176,14 @@ def _in_definite_subject(lows: list[str], at: int) -> bool:
 def _is_style_term(entry: Entry, before: Entry, after: str) -> bool:
     """An -ing word in "tracking shot" or "soft shading,"."""
     described = before.costs.get(Tag.ADJECTIVE) == 0 or entry.costs.get(Tag.NOUN, 9) < 2
-    described &= before.noun not in _NAMED and before.noun not in FUNCTION_WORDS
-    return after in ("shot", "angle", "view") or (described and after in _BREAKS)
+    described &= before.noun not in nouns.NAMED and before.noun not in FUNCTION_WORDS
+    return after in ("shot", "angle", "view") or (described and after in BREAKS)
 
 
 def _is_purpose(entry: Entry, before: Entry, after: Entry) -> bool:
     """The -ing word of "a metal folding chair" or "professional climbing pants"."""
     is_thing = after.noun in nouns.EQUIPMENT and after.noun not in nouns.PLACES
-    is_described = before.noun not in _AGENTS and before.noun not in FUNCTION_WORDS
+    is_described = before.noun not in nouns.AGENTS and before.noun not in FUNCTION_WORDS
     return is_thing and is_described and Tag.ADVERB not in before.costs and entry.verb != "wear"
 
 
@@ -251,7 +191,7 @@ def _bare_verb_bonus(lows: list[str], entries: list[Entry], at: int) -> float:
     """A bare verb fits a singular subject in "a herd of deer run" and "wind makes it spin"."""
     before = entries[at - 1].costs
     for back in range(at - 2, max(at - 6, -1), -1):
-        if lows[back] in _BREAKS:
+        if lows[back] in BREAKS:
             break
         if lows[back + 1] == "of" and entries[back].noun in nouns.GROUPS:
             return 2.5 * (Tag.NOUNS in before)

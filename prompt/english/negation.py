@@ -4,6 +4,7 @@ from .noun_classes import BODY, CLOTHES
 from .phrases import Item, Phrase, low_of, tag_of
 from .tagger import Token
 from .tags import FINITE, NEGATIONS, VERB, Tag, pairset, wordset
+from .verb_classes import CAMERA_MOVES
 
 _DENYING_VERBS = wordset("avoid refuse fail refrain")
 _DENYING_PAIRS = pairset("instead of, rather than, unable to, free of, free from, devoid of")
@@ -70,7 +71,8 @@ def _is_anothers(verb: Token, denied: Item, before: Item) -> bool:
     """It is the man's in "a man with no hat runs", and the cars' in "with no cars passing"."""
     if not isinstance(denied, Phrase) or denied.head.role != "object" or denied is not before:
         return False
-    return verb.tag in FINITE or denied.lemma in CLOTHES or denied.lemma in BODY
+    is_finite = verb.tag in FINITE and verb.low not in CAMERA_MOVES
+    return is_finite or denied.lemma in CLOTHES or denied.lemma in BODY
 
 
 def _goes_on(items: list[Item], at: int, last: Item, denial: str) -> bool:
@@ -86,7 +88,8 @@ def _goes_on(items: list[Item], at: int, last: Item, denial: str) -> bool:
             return in_series and low == "and" and denial not in ("not", "never")
         # "No warping, flickering, melting" needs no "or".
         is_alone = tag_of(items[min(place + 2, len(items) - 1)]) in (Tag.COMMA, Tag.STOP, Tag.AND)
-        if tag is Tag.COMMA and ends_in_ing and low_of(following).endswith("ing") and is_alone:
+        is_next = tag is Tag.COMMA and items[place - 1] is last
+        if is_next and ends_in_ing and low_of(following).endswith("ing") and is_alone:
             return True
         length = 0 if tag is Tag.COMMA else length + 1
         is_clause = isinstance(following, Phrase) and following.opening in (

@@ -169,6 +169,8 @@ SUBSTANCES = wordset("""
 """)
 """They need no article, so "honey drips" is a whole clause."""
 SCENERY = PLACES | ELEMENTS
+AGENTS = ANIMATE | VEHICLES | {"camera"}
+NAMED = AGENTS | SCENERY | BODY | CLOTHES
 LANDMARKS = wordset("tree house building table desk door bridge")
 """Scenery that is small enough to have something beside or above it."""
 

@@ -1,7 +1,7 @@
 """Which things a prompt names without putting them before the camera."""
 
 from .phrases import Item, Phrase, low_of, tag_of
-from .tags import Tag, pairset, wordset
+from .tags import VERB, Tag, pairset, wordset
 
 _COMPARING = wordset("like unlike than resembling resembles mimicking mimics if though")
 _STANDING_FOR = wordset("""
@@ -12,7 +12,9 @@ _STANDING_FOR = wordset("""
 """In "the shadow of a man" there is no man to see."""
 _SHAPES = wordset("jet ball ring train bed cone sphere orb pillar tower bubble block model figure")
 _FAINT = wordset("distant faraway blurred blurry background unseen invisible off-screen offscreen")
-_BEHIND = wordset("background backdrop distance horizon off-screen offscreen off-camera")
+_BEHIND = wordset("background backdrop distance")
+_OFF_SCREEN = wordset("off-screen offscreen off-camera")
+_LOOKING = wordset("look gaze stare peer point glance")
 _OUT_OF_FRAME = pairset("outside frame, beyond frame, off screen, off camera, behind camera")
 _REACH = 12
 
@@ -46,15 +48,24 @@ def _opens_with_background(items: list[Item], at: int) -> bool:
 
 
 def _is_placed_behind(items: list[Item], at: int) -> bool:
-    """The place belongs to the nearest subject: not to the man of "a man with cars behind"."""
+    """Not so the man of "a man with cars in the background" or of "a man looks off-screen"."""
+    phrase, has_verb = items[at], False
+    is_crowd = isinstance(phrase, Phrase) and phrase.is_plural and not phrase.determiner
     for place in range(at + 1, min(at + _REACH, len(items))):
-        item, before = items[place], low_of(items[place - 1])
-        low = low_of(item)
-        if low_of(items[place - 2]) in ("out", "outside") and (before, low) == ("of", "frame"):
+        item, before, low = items[place], low_of(items[place - 1]), low_of(items[place])
+        is_out = (before, low) in _OUT_OF_FRAME or low in _OFF_SCREEN
+        is_out |= (before, low) == ("of", "frame") and low_of(items[place - 2]) in (
+            "out",
+            "outside",
+        )
+        if is_out:
+            return not has_verb
+        if low in _BEHIND and before == "in":
             return True
-        if (before, low) in _OUT_OF_FRAME or (low in _BEHIND and (before == "in" or "off" in low)):
-            return True
-        is_other = isinstance(item, Phrase) and (before == "with" or item.determiner in ("a", "an"))
-        if is_other or tag_of(item) in (Tag.STOP, Tag.WHILE, Tag.COMMA) or before == "at":
+        if isinstance(item, Phrase):
+            if not is_crowd or before in ("with", "at"):
+                break
+        elif item.tag in (Tag.STOP, Tag.WHILE, Tag.COMMA) or item.entry.verb in _LOOKING:
             break
+        has_verb |= tag_of(item) in VERB
     return False

@@ -66,6 +66,11 @@ _UP_TO_TWENTY = """
 NUMBERS = {word: value for value, word in enumerate(_UP_TO_TWENTY.split(), start=1)}
 NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
 NUMBERS |= {"ninety": 90, "dozen": 12, "hundred": 100, "thousand": 1000}
+BREAKS = wordset(", . ; : ! ? ( ) |") | {"\n"}
+HEADINGS = wordset("""
+    out up down left right forward back backward backwards around away past across toward
+    towards through into onto upward upwards downward downwards along off over from itself
+""")
 POSSESSIVES = wordset("his her its their my your our whose")
 NEGATIONS = wordset("""
     not no never without neither nor cannot don't doesn't didn't isn't aren't wasn't weren't won't

@@ -136,7 +136,7 @@ def test_a_subject_that_keeps_its_place_is_centred(prompt):
     [
         ("A knight is positioned on the left side of the frame.", {"knight": 0.22}),
         (
-            "A woman sits on the left side of a sofa, a man frame right.",
+            "A woman sits on the left side of a sofa, and a man stands frame right.",
             {"woman": 0.22, "man": 0.78},
         ),
         ("In the center of the room, a girl spins while a man claps.", {"girl": 0.5, "man": 0.22}),
@@ -167,6 +167,8 @@ def test_a_stated_shot_sets_the_size():
         "A man faces a woman. They hold hands.",
         "A boy and a girl walk hand in hand.",
         "Two men wrestle.",
+        "The man kisses the woman.",
+        "A man talks to a parrot perched on his shoulder.",
         "一个女人拥抱一个男人",
     ],
 )

@@ -17,7 +17,7 @@ def targets(text, **options):
         'Caption: "a fox runs"',
         "“a fox runs”",
         'A fox runs past a "jump" sign',
-        '{"action": "runs", "subject": "a f\\u006fx"}',
+        '{"action": "runs into a den", "subject": "a f\\u006fx"}',
         "A sunny garden A fox runs",
         "A fox runs.\nNarrator (softly): Watch me jump. I can fly!",
         "Subject: a fox\nAction: runs\nAudio: leaves falling, birds flying\nStyle: film",
