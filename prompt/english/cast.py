@@ -218,7 +218,7 @@ class Cast:
         if not same or any(t.is_person and t.lemma not in opposite for t in subject):
             return []
         people = [t for t in self._recent if t.is_person and t.lemma not in opposite]
-        return people[:1] if subject else []
+        return _first([t for t in people if not t.is_offstage], people) if subject else []
 
     def _named(self, phrase: Phrase, side: str, other_than: list[Thing]) -> list[Thing]:
         described = _described(phrase, side)

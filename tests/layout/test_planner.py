@@ -168,7 +168,7 @@ def test_a_stated_shot_sets_the_size():
         "A boy and a girl walk hand in hand.",
         "Two men wrestle.",
         "The man kisses the woman.",
-        "A man talks to a parrot perched on his shoulder.",
+        "A man dressed as a pirate talks to a parrot perched on his shoulder.",
         "一个女人拥抱一个男人",
     ],
 )
