@@ -83,7 +83,8 @@ def add_motion_guidance(page: Page) -> dict[str, str]:
 
 
 def digests(server: Server, schemas: dict[str, Any], job: Graph) -> dict[str, Any]:
-    return server.run(with_digests(small_job(job, schemas)))
+    outputs = server.run(with_digests(small_job(job, schemas)))
+    return {key: shown for key, shown in outputs.items() if key not in job}
 
 
 def outcome_of(
@@ -103,8 +104,11 @@ def outcome_of(
     except JobFailed as failure:
         return "failed", str(failure).strip()
     steps = STEPS.findall(server.log()[start:])
-    if not steps or any(guided[key] == plain[key] for key in plain):
-        return "failed", "A clip is the same as stock"
+    changed = sum(guided[key] != plain[key] for key in plain)
+    if not (steps and changed):
+        return "failed", "No clip differs from stock"
+    if changed < len(plain):
+        return "partly guided", f"{changed} of its {len(plain)} clips"
     return GUIDED, f"{', '.join(dict.fromkeys(steps))} steps"
 
 

@@ -43,12 +43,21 @@ PEERS = """peers => {
     }
 }"""
 STEERING = {"positive": "CONDITIONING", "negative": "CONDITIONING", "latent_image": "LATENT"}
+CARRIED = {"model": "MODEL", "clip": "CLIP", **STEERING}
 SOCKETS = {
     "Experts": ({"low_noise": "MODEL", "high_noise": "MODEL", **STEERING}, {"out": "LATENT"}),
     "Unnamed": ({"model_1": "MODEL", "model_2": "MODEL", **STEERING}, {"out": "LATENT"}),
     "Chunk": (
         {"positive": "CONDITIONING", "previous": "LATENT", "length": "INT"},
         {"positive_high": "CONDITIONING", "latent": "LATENT"},
+    ),
+    "Context": (
+        {"base": "CONTEXT", "steps": "INT", **CARRIED},
+        {"CONTEXT": "CONTEXT", **{name.upper(): kind for name, kind in CARRIED.items()}},
+    ),
+    "AllInOne": (
+        {"model": "MODEL", "steps": "INT", **STEERING},
+        {"model": "MODEL", "positive": "CONDITIONING", "latent": "LATENT"},
     ),
     "AnySwitch": ({"any_1": "*", "any_2": "*"}, {"any": "*"}),
     "WrapperSampler": ({"model": "WANVIDEOMODEL"}, {"samples": "LATENT"}),
@@ -208,6 +217,34 @@ def test_of_two_instances_of_a_subgraph_only_the_first_stage_is_guided(empty):
     on_node(empty, "host", f"(() => {second})()")
     add_motion_guidance(empty)
     assert wires(empty, AMOUNT) == [("model", "stage.model")]
+
+
+@in_one_renderer
+def test_bundles_are_looked_through_and_a_model_that_is_passed_on_gets_one_dial(empty):
+    more = {"packed": "Context", "unpacked": "Context", "one": "AllInOne", "two": "KSampler"}
+    links = [
+        *[*sampler("packed"), ("clip", 0, "packed", "clip"), ("packed", 0, "unpacked", "base")],
+        *[("unpacked", 1, "one", "model"), ("unpacked", 3, "one", "positive")],
+        *[("unpacked", 5, "one", "latent_image"), *sampler("two", "one")],
+    ]
+    graph(empty, more, links)
+    assert list(add_motion_guidance(empty)) == ["success"]
+    assert wires(empty, AMOUNT) == [("unpacked", "one.model")]
+    assert wires(empty, WORDS) == [("clip", "positive.clip")]
+
+
+@in_one_renderer
+def test_a_get_node_is_followed_out_of_its_subgraph(empty):
+    graph(empty, {"sampler": "KSampler", "get": "Reroute"}, sampler("sampler", positive="get"))
+    on_node(
+        empty,
+        "positive",
+        "void node.connect(0, node.graph.add(LiteGraph.createNode('Reroute')), 0)",
+    )
+    into_subgraph(empty, "sampler", "get")
+    on_node(empty, "get", "void (node.resolveVirtualOutput = () => ({node: n.positive, slot: 0}))")
+    assert list(add_motion_guidance(empty)) == ["success"]
+    assert on_node(empty, "positive", "node.getInputNode(0).type") == WORDS
 
 
 @in_one_renderer

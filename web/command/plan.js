@@ -27,8 +27,8 @@ const WRAPPER =
   "a second one finish with the usual prompts.";
 const NOTHING_FIRST = {
   causal:
-    "Sampler AR Video reads the prompt once and keeps it for all frames, so no step can be guided. " +
-    "Use a model that samples the whole clip at once.",
+    "Sampler AR Video reads the prompt once and keeps it for all frames, so no step can be " +
+    "guided. Use a model that samples the whole clip at once.",
   retouch:
     "The sampler starts from an existing clip and keeps much of it, so its motion is already " +
     "settled. Guide the graph that makes the clip, or set `denoise` to 1.",
@@ -38,13 +38,16 @@ const NOTHING_FIRST = {
 /** Why one sampler cannot be wired, in words for the user. */
 class CannotTell extends Error {}
 
-function passes(start, type, kinds) {
-  const wire = upstream(start, (place) => inputsFor(place, type));
-  return wire.some(({ node }) => kinds.includes(node.type));
-}
+const wireTo = (start, type) => upstream(start, (place) => inputsFor(place, type));
+
+/** Only those that take `type` alone, since a node is to be put before them. */
+const ownInputs = (place, type) =>
+  inputsFor(place, type).filter((name) =>
+    place.node.inputs.some((input) => input.name === name && input.type === type),
+  );
 
 function wired(place, type) {
-  const names = inputsFor(place, type).filter((name) => !NEGATIVE.test(name));
+  const names = ownInputs(place, type).filter((name) => !NEGATIVE.test(name));
   if (names.length) return names;
   throw new CannotTell(`${place.node.title} has no ${type} wire that can be followed. ${BY_HAND}`);
 }
@@ -67,25 +70,26 @@ function firstModel(place) {
 /** The CLIP inputs that a sampler's positive is encoded with, and that mark no words yet. */
 function unmarkedClips(place) {
   const path = upstream(sourceOf(place, wired(place, "CONDITIONING")[0]), promptInputs);
-  const encoders = path.flatMap((source) => {
-    const encodes = source.node.outputs[source.slot].type === "CONDITIONING";
-    const input = encodes && source.node.inputs?.find(({ type }) => type === "CLIP");
-    return input && sourceOf(source, input.name) ? [{ ...source, name: input.name }] : [];
-  });
-  if (encoders.length) return encoders.filter((encoder) => !passes(encoder, "CLIP", MARKS_WORDS));
+  // A node that also takes a conditioning only carries its CLIP along, or adds to the prompt.
+  const encoders = path
+    .filter((source) => !promptInputs(source).length)
+    .flatMap((source) => ownInputs(source, "CLIP").map((name) => ({ ...source, name })));
+  const marks = ({ node }) => MARKS_WORDS.includes(node.type);
+  if (encoders.length) return encoders.filter((encoder) => !wireTo(encoder, "CLIP").some(marks));
   throw new CannotTell(
     `The positive of ${place.node.title} comes from ${path.at(-1).node.title}, which has no CLIP ` +
       "wire. The guidance needs a prompt: encode one with a CLIP that has passed Motion Words.",
   );
 }
 
-function inputsToWire(place) {
+/** `others` are the samplers that get the guidance too. Some pass their model on. */
+function inputsToWire(place, others) {
   if (!steers(place))
     throw new CannotTell(`The model of ${place.node.title} cannot be followed. ${BY_HAND}`);
   const name = firstModel(place);
-  const isGuided =
-    GUIDES_MOTION.includes(place.node.type) ||
-    passes(sourceOf(place, name), "MODEL", GUIDES_MOTION);
+  const isGuided = [place, ...wireTo(sourceOf(place, name), "MODEL")].some(
+    ({ node }) => GUIDES_MOTION.includes(node.type) || (node !== place.node && others.has(node)),
+  );
   return { models: isGuided ? [] : [{ ...place, name }], clips: unmarkedClips(place) };
 }
 
@@ -95,9 +99,10 @@ export function planFor(graph) {
   const samplers = samplersAmong(places);
   const first = samplers.filter(({ role }) => role === "first");
   const [models, clips, problems] = [[], [], new Set()];
+  const steerers = new Set(first.map(({ steerer }) => steerer.node));
   for (const { steerer } of first) {
     try {
-      const inputs = inputsToWire(steerer);
+      const inputs = inputsToWire(steerer, steerers);
       models.push(...inputs.models);
       clips.push(...inputs.clips);
     } catch (error) {
@@ -108,10 +113,9 @@ export function planFor(graph) {
   if (places.some(({ node }) => node.inputs?.some(({ type }) => type === "WANVIDEOMODEL"))) {
     problems.add(WRAPPER);
   } else if (!first.length) {
-    const [, reason] =
-      Object.entries(NOTHING_FIRST).find(([role]) => samplers.some((each) => each.role === role)) ??
-      [];
-    problems.add(reason ?? `No sampler with a model and a prompt was found. ${BY_HAND}`);
+    const roles = new Set(samplers.map(({ role }) => role));
+    const role = Object.keys(NOTHING_FIRST).find((each) => roles.has(each));
+    problems.add(NOTHING_FIRST[role] ?? `No sampler with a model and a prompt was found. ${BY_HAND}`);
   }
   return { models, clips, problems: [...problems] };
 }

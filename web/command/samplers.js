@@ -13,8 +13,9 @@ const hasInput = ({ node }, pattern) => node.inputs.some(({ name }) => pattern.t
 /** A sampler or a guider: the node in which a model and a prompt meet to make a latent. */
 export function steers(place) {
   if (!takes(place, "MODEL") || !takes(place, "CONDITIONING")) return false;
-  // Some nodes pass both on and add a latent. A sampler that does so still counts its steps.
-  const prepares = gives(place, "CONDITIONING") && !hasInput(place, /steps/);
+  // Other nodes pass both on beside a latent. A sampler that does so counts steps and has no CLIP.
+  const counts = hasInput(place, /steps/) && !gives(place, "CLIP");
+  const prepares = gives(place, "CONDITIONING") && !counts;
   return gives(place, "GUIDER") || (gives(place, "LATENT") && !prepares);
 }
 
@@ -71,7 +72,7 @@ function keepsItsStart(sampler) {
   return denoise < 1 || sourceOf(sampler, "noise")?.node.type === "DisableNoise";
 }
 
-/** "first", or why a sampler has no say in the motion: "later", "still", "retouch", "causal". */
+/** "first", or why a sampler is not guided: "causal", "later", "still" or "retouch". */
 function roleOf(sampler) {
   if (sourceOf(sampler, "sampler")?.node.type === "SamplerARVideo") return "causal";
   const origin = originOf(sampler);

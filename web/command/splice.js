@@ -31,20 +31,20 @@ function outermost(target, type, targets) {
   };
   if (!node.graph.inputs[link.origin_slot].getLinks().every(isHarmless)) return target;
   const host = hosts.at(-1);
-  const outside = { node: host, hosts: hosts.slice(0, -1), name: host.inputs[link.origin_slot].name };
-  return outermost(outside, type, targets);
+  const { name } = host.inputs[link.origin_slot];
+  return outermost({ node: host, hosts: hosts.slice(0, -1), name }, type, targets);
 }
 
 /** A new node of `kind`, fed as `target` is. */
 function added(kind, target) {
   const { graph } = target.node;
-  const link = linkInto(target);
+  const { originIsIoNode, origin_id: id, origin_slot: slot, parentId } = linkInto(target);
   const node = LiteGraph.createNode(kind);
   moveToFreeSpot(node, target.node);
   graph.add(node);
   // `parentId` keeps the wire on its reroute points.
-  if (link.originIsIoNode) graph.inputs[link.origin_slot].connect(node.inputs[0], node, link.parentId);
-  else graph.getNodeById(link.origin_id).connect(link.origin_slot, node, 0, link.parentId);
+  if (originIsIoNode) graph.inputs[slot].connect(node.inputs[0], node, parentId);
+  else graph.getNodeById(id).connect(slot, node, 0, parentId);
   return node;
 }
 
