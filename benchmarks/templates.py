@@ -20,6 +20,7 @@ FOLDER = files("comfyui_workflow_templates_json") / "templates"
 EDITORS_OWN = {"Note", "MarkdownNote", "Reroute", "PrimitiveNode"}
 GUIDED = "guided"
 STEPS = re.compile(r"Motion Amount: .*?\b([1-9]\d* of \d+) steps guided")
+NO_STEPS = re.compile(r"Motion Amount: (0 steps guided.*)\.")
 # In the open tab, and with no search for the models, which are all missing.
 LOAD = """async text => {
     const tab = app.extensionManager.workflow.activeWorkflow;
@@ -103,8 +104,11 @@ def outcome_of(
         guided = digests(server, schemas, page.evaluate(JOB))
     except JobFailed as failure:
         return "failed", str(failure).strip()
-    steps = STEPS.findall(server.log()[start:])
+    log = server.log()[start:]
+    steps = STEPS.findall(log)
     changed = sum(guided[key] != plain[key] for key in plain)
+    if not steps and (why := NO_STEPS.search(log)):
+        return "nothing to guide", why[1]
     if not (steps and changed):
         return "failed", "No clip differs from stock"
     if changed < len(plain):

@@ -44,11 +44,14 @@ def described(job: Graph, key: str) -> str:
     return " ".join([node["class_type"], *words, *(described(job, each) for each in loaders)])
 
 
-def without_networks(node: dict[str, Any]) -> dict[str, Any]:
+def lighter(node: dict[str, Any]) -> dict[str, Any]:
+    """A copy, or what does the same job without a network or at a small size."""
     inputs = node["inputs"]
     if node["class_type"] == "LTXVLatentUpsampler":
         inputs = {"samples": inputs["samples"], "upscale_method": "nearest-exact", "scale_by": 2}
         return {"class_type": "LatentUpscaleBy", "inputs": inputs}
+    if node["class_type"] == "RepeatImageBatch":
+        return {**node, "inputs": {**inputs, "amount": SIZES["length"]}}
     if node["class_type"] == "VOIDWarpedNoiseSource":
         return {"class_type": "RandomNoise", "inputs": {"noise_seed": 0}}
     return copy.deepcopy(node)
@@ -73,7 +76,7 @@ def small_job(job: Graph, schemas: dict[str, Any]) -> Graph:
         return [f"{key}.{slot}", 0]
 
     small = {
-        key: without_networks(node)
+        key: lighter(node)
         for key, node in job.items()
         if node["class_type"] not in REPLACED | SKIPPED.keys()
     }
@@ -95,8 +98,9 @@ def needed_by(job: Graph, keys: list[str]) -> Graph:
 
 
 def with_digests(job: Graph) -> Graph:
-    """The job with a digest of each decoded clip that it saves, as its only outputs."""
-    saves = [key for key, node in job.items() if node["class_type"].startswith("Save")]
+    """The job with a digest of each decoded clip that it keeps, as its only outputs."""
+    ends = ("Save", "CreateVideo")
+    saves = [key for key, node in job.items() if node["class_type"].startswith(ends)]
     digests: Graph = {
         f"{key}.digest": {"class_type": "StandIn_Digest", "inputs": {"images": [key, 0]}}
         for key, node in needed_by(job, saves).items()

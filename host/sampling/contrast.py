@@ -44,8 +44,11 @@ class Contrast:
         if self.refine:
             # First, so that APG and its like work on the push that is used.
             options[PRE_CFG] = [self.refined_branches, *options.get(PRE_CFG, [])]
+        patches = guider.model_patcher.object_patches
         # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
-        if any(key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches):
+        has_nag = any(key.endswith(TEXT_ATTENTION_PATCHES) for key in patches)
+        # InfiniteTalk's audio layers fail on a batch of two.
+        if has_nag or "audio_embeds" in options["transformer_options"]:
             options = with_wrapper(options, host.CALC_COND_BATCH, one_branch_at_a_time)
         with replaced(guider, conds={**guider.conds, "negative": self.perturbed}, cfg=self.scale):
             return executor(x, timestep, options, *rest)

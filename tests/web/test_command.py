@@ -25,7 +25,7 @@ RUN = [
     "video_wan2_2_14B_flf2v",
     "video_wan2_2_5B_ti2v",
     "video_wan_vace_14B_v2v",
-    "video_wan2_2_14B_s2v",
+    "video_wan2_1_infinitetalk",
     "video_hunyuan_video_1.5_720p_i2v",
     "video_kandinsky5_t2v",
 ]
