@@ -15,6 +15,7 @@ from playwright.sync_api import Page
 from ..harness.browser import chromium, editor
 from ..harness.server import Graph, JobFailed, Server, serve
 from ..harness.stand_ins.jobs import small_job, with_digests
+from ..harness.workflow import Schemas
 
 FOLDER = files("comfyui_workflow_templates_json") / "templates"
 EDITORS_OWN = {"Note", "MarkdownNote", "Reroute", "PrimitiveNode"}
@@ -60,7 +61,7 @@ class Template:
         takes = {socket["type"] for node in self.nodes for socket in node.get("inputs", [])}
         return "CLIP" in takes and any("Sampler" in node["type"] for node in self.nodes)
 
-    def missing(self, schemas: dict[str, Any]) -> list[str]:
+    def missing(self, schemas: Schemas) -> list[str]:
         return sorted({node["type"] for node in self.nodes} - EDITORS_OWN - schemas.keys())
 
 
@@ -83,14 +84,12 @@ def add_motion_guidance(page: Page) -> dict[str, str]:
     return said
 
 
-def digests(server: Server, schemas: dict[str, Any], job: Graph) -> dict[str, Any]:
+def digests(server: Server, schemas: Schemas, job: Graph) -> dict[str, Any]:
     outputs = server.run(with_digests(small_job(job, schemas)))
     return {key: shown for key, shown in outputs.items() if key not in job}
 
 
-def outcome_of(
-    template: Template, page: Page, server: Server, schemas: dict[str, Any]
-) -> tuple[str, str]:
+def outcome_of(template: Template, page: Page, server: Server, schemas: Schemas) -> tuple[str, str]:
     """What became of a template, and the steps that were guided or the reason that none were."""
     page.evaluate(LOAD, template.text)
     stock = page.evaluate(JOB)

@@ -4,6 +4,7 @@ import copy
 from typing import Any
 
 from ..server import Graph
+from ..workflow import Schemas, keep_only
 
 SIZES = {"width": 128, "height": 64, "length": 17}
 # By the last part of an input's name.
@@ -57,8 +58,7 @@ def lighter(node: dict[str, Any]) -> dict[str, Any]:
     return copy.deepcopy(node)
 
 
-def small_job(job: Graph, schemas: dict[str, Any]) -> Graph:
-    """`schemas` is the server's /object_info."""
+def small_job(job: Graph, schemas: Schemas) -> Graph:
     stand_ins: Graph = {}
 
     def rewired(value: Any) -> Any:
@@ -88,22 +88,16 @@ def small_job(job: Graph, schemas: dict[str, Any]) -> Graph:
     return small | stand_ins
 
 
-def needed_by(job: Graph, keys: list[str]) -> Graph:
-    needed, waiting = {}, list(keys)
-    while waiting:
-        if (key := waiting.pop()) not in needed:
-            needed[key] = job[key]
-            waiting += [value[0] for value in job[key]["inputs"].values() if is_link(value)]
-    return needed
-
-
 def with_digests(job: Graph) -> Graph:
     """The job with a digest of each decoded clip that it keeps, as its only outputs."""
+    job = dict(job)
     ends = ("Save", "CreateVideo")
-    saves = [key for key, node in job.items() if node["class_type"].startswith(ends)]
+    keep_only(job, [key for key, node in job.items() if node["class_type"].startswith(ends)])
     digests: Graph = {
         f"{key}.digest": {"class_type": "StandIn_Digest", "inputs": {"images": [key, 0]}}
-        for key, node in needed_by(job, saves).items()
+        for key, node in job.items()
         if node["class_type"] in ("VAEDecode", "VAEDecodeTiled")
     }
-    return needed_by(job | digests, list(digests))
+    job |= digests
+    keep_only(job, digests)
+    return job
