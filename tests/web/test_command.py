@@ -115,7 +115,9 @@ def test_an_official_template_runs_guided(name, unpainted, server):
     schemas = server.get("/object_info")
     outcome, detail = templates.outcome_of(TEMPLATES[name], unpainted, server, schemas)
     assert outcome == templates.GUIDED, detail
-    assert len(wires(unpainted, AMOUNT)) == len(wires(unpainted, WORDS)) == 1
+    # InfiniteTalk's two chunks each load their own models.
+    count = 2 if "infinitetalk" in name else 1
+    assert len(wires(unpainted, AMOUNT)) == len(wires(unpainted, WORDS)) == count
 
 
 @in_one_renderer
