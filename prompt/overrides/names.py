@@ -16,11 +16,15 @@ def matches(reading: Reading, name: Name) -> list[Word]:
     return found if number is None else found[max(number - 1, 0) : number]
 
 
-def name_of(reading: Reading, word: Word, optional: bool, template: str = "") -> Name:
-    """A word that recurs, if only in the `template`, is tied to its subject to survive edits."""
+def name_of(reading: Reading, word: Word, optional: bool) -> Name:
+    """A word that recurs is tied to its subject, so that edits elsewhere leave it be.
+
+    So is an `optional` one among several subjects, since another draw may give it to them too.
+    """
     name = Name(word.text, None, optional)
     found = matches(reading, name)
-    if word not in found or max(len(found), template.casefold().count(word.text.casefold())) == 1:
+    actors = sum(subject.kind == "actor" and bool(subject.verbs) for subject in reading.subjects)
+    if word not in found or (len(found) == 1 and not (optional and actors > 1)):
         return name
     for text in _contexts(reading).get(word, ()):
         narrower = Name(word.text, None, optional, (*name.context, text))

@@ -13,11 +13,10 @@ def retimed(
     verb: Word,
     time: tuple[float, float] | None,
     optional: bool = False,
-    template: str = "",
 ) -> str:
     """`words` with this verb from start to end, in fractions, or with None as the prompt says.
 
-    `reading` is the automatic one. `optional` and `template` are as for a click.
+    `reading` is the automatic one.
     """
     verb = reading.word_at(verb.start, verb.end)
     entries = []
@@ -28,9 +27,7 @@ def retimed(
             entries.append(replace(entry, time=None))
     if time:
         start, end = (Moment(round(share, 3)) for share in time)
-        entries.append(
-            Entry("", None, name_of(reading, verb, optional, template), None, (start, end))
-        )
+        entries.append(Entry("", None, name_of(reading, verb, optional), None, (start, end)))
     edited = write_entries(entries)
     parse_entries(edited)  # What a run would refuse is not written.
     return edited

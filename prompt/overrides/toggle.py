@@ -10,20 +10,15 @@ from .names import matches, name_of
 from .syntax import Entry, Name, parse_entries, write_entries
 
 
-def toggled(
-    reading: Reading, target: Target, words: str, word: Word, optional: bool, template: str = ""
-) -> str:
-    """`words` with this one occurrence turned on or off. `reading` is the automatic one.
-
-    `template` is the text that the prompt was drawn from, if it has choices such as {a|b}.
-    """
+def toggled(reading: Reading, target: Target, words: str, word: Word, optional: bool) -> str:
+    """`words` with this one occurrence turned on or off. `reading` is the automatic one."""
 
     def perturbed(text: str) -> set[Word]:
         return {found for found, _ in apply_override(reading, target, text).targets}
 
     word = reading.word_at(word.start, word.end)
     wanted = perturbed(words) ^ {word}
-    name = name_of(reading, word, optional, template)
+    name = name_of(reading, word, optional)
     for entries in _edits(reading, parse_entries(words), word, word in wanted, name):
         with suppress(ValueError):
             if perturbed(edited := write_entries(entries)) == wanted:

@@ -155,8 +155,7 @@ def test_a_click_tells_namesakes_apart_and_heeds_other_draws():
         clicked("A red car turns and a blue car turns", "turns", optional=False)
         == "-turns~car~blue"
     )
-    template = "A dog {runs|sits} and a cat runs"
-    words = clicked("A dog sits and a cat runs", "runs", optional=True, template=template)
+    words = clicked("A dog sits and a cat runs", "runs", optional=True)
     assert read_prompt("A dog runs and a cat runs", words=words).summary()["pairs"] == [
         ["dog", "runs"]
     ]
