@@ -69,8 +69,10 @@ def relayed(flat: float, spread: float) -> dict[str, Method]:
 BIAS = {"bias": guided(drawn)}
 NO_BOXES = {"bias, no boxes": guided(lambda _: ())}
 START_BOXES = {"bias, start boxes": guided(lambda scene: scene.start_boxes)}
-# The best of the `tuning` group's rows on the first pair.
-BEST_TIME_TO_MOVE, BEST_RELAY = held(0.5, 0.75), relayed(0.7, 0.25)
+# The best of the `tuning` group's rows on the first pair. Held to the end, Time-to-Move is
+# nearer its box still, but the subject is a cut-out.
+BEST_TIME_TO_MOVE, BEST_RELAY = held(0.75, 0.85), relayed(0.7, 0.25)
+HOLDS = ((0, 0.75), (0.25, 0.5), (0.25, 0.75), (0.5, 0.75), (0.5, 0.9), (0.75, 0.85))
 
 DRAG = ("end error", "single", "Δ swing", "Δ ground", "Δ hole", "Δ camera", "Δ first frame")
 ORDER = ("order", "on time", "exact", "leap", "Δ seam")
@@ -96,7 +98,7 @@ GROUPS = {
         Table(("halves",), TEXT, BIAS, "text"),
     ],
     "tuning": [
-        Table(PATHS, DRAG, held(0, 0.75) | held(0.25, 0.5) | held(0.25, 0.75) | held(0.5, 0.75)),
+        Table(PATHS, DRAG, {k: v for shares in HOLDS for k, v in held(*shares).items()}),
         Table(SEQUENCES, ORDER, relayed(0.4, 0.25) | relayed(0.7, 0.25) | relayed(0.7, 1)),
     ],
 }

@@ -1,6 +1,7 @@
 """Actions in order: a bias in time on the logits of each action's words."""
 
 from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 import torch
@@ -10,7 +11,6 @@ from .bias import token_shares
 from .token_grid import TokenGrid
 
 RAISE = 0.5
-"""Much more, and a verb draws a second subject."""
 LOWER = -8.0
 
 
@@ -32,19 +32,22 @@ def time_shares(spans: Sequence[int], start: float, end: float) -> Tensor:
     return edges.clamp(start, end).diff() / edges.diff()
 
 
-def action_bias(shares: Tensor) -> Tensor:
-    """The bias on an action's words in frames of which it has these `shares`.
-
-    It is the same all over a frame, so it scales the attention that the words already get, which
-    is on their own subject.
-    """
-    return (shares.log() + RAISE).clamp(min=LOWER)
-
-
 def action_factors(
-    actions: Sequence[Action], selector: Tensor, grid: TokenGrid
+    actions: Sequence[Action],
+    selector: Tensor,
+    grid: TokenGrid,
+    boxed: AbstractSet[int] = frozenset(),
 ) -> tuple[Tensor, Tensor]:
-    """Each text token's share [token, action] of each action's bias [action, frame, y, x]."""
-    times = torch.stack([time_shares(grid.spans, action.start, action.end) for action in actions])
+    """Each text token's share [token, action] of each action's bias [action, frame, y, x].
+
+    An action's words are shut off outside its frames. Within them they are raised only if one is
+    `boxed`, and so kept on its own subject: a verb that is raised anywhere draws a second one.
+    """
+    biases = [
+        time_shares(grid.spans, action.start, action.end).log()
+        + (0 if boxed.isdisjoint(action.words) else RAISE)
+        for action in actions
+    ]
+    by_frame = torch.stack(biases).clamp(min=LOWER).to(selector)
     shares = token_shares([action.words for action in actions], selector)
-    return shares, action_bias(times).to(selector)[..., None, None].expand(-1, *grid.shape)
+    return shares, by_frame[..., None, None].expand(-1, *grid.shape)

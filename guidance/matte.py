@@ -12,6 +12,7 @@ MOST_SAMPLES = 512
 BANDWIDTH = 0.1
 """Of the mean squared distance between cells: how near two are to count as alike."""
 GAPS = 0.08
+"""Gaps in a subject below this share of its box are closed."""
 ROUNDS = 3
 
 

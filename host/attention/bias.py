@@ -75,7 +75,8 @@ def prompt_bias(prompt: GuidedPrompt, strength: float, raises_verbs: bool) -> Pr
         unraised = () if raises_verbs else {verb for _, verb in prompt.pairs}
         terms.append(bias_factors(prompt.phrase_regions, prompt.selector, unraised))
     if prompt.actions:
-        terms.append(action_factors(prompt.actions, prompt.selector, prompt.grid))
+        boxed = {word for region in prompt.regions for word in region.words}
+        terms.append(action_factors(prompt.actions, prompt.selector, prompt.grid, boxed))
     shares, values = torch.cat([s for s, _ in terms], 1), torch.cat([v for _, v in terms])
     token_indices = shares.any(1).nonzero()[:, 0]
     return PromptBias(
