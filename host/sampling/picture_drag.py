@@ -1,7 +1,5 @@
 """Carry the things of a run's start picture along their boxes."""
 
-import math
-
 import torch
 from torch import Tensor
 
@@ -31,7 +29,7 @@ class PictureDrag:
         if paths:
             self.drag = Drag(pictures[first - 1], [path for _, path in paths])
             self.pulls = [pull(level, strength) for level in run.flow_levels[1:]]
-            later = [frame for frame in pictures if frame > first] or [math.inf]
+            later = [frame for frame in pictures if frame > first] or [2 * grid.frames]
             gaps = [min(abs(at - frame) for frame in later) for at in range(first, grid.frames)]
             weights = (torch.tensor(gaps) / (FADE * grid.frames)).clamp(max=1)
             self.weights = weights.to(run.noise.device)[:, None, None]

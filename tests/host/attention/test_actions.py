@@ -31,7 +31,9 @@ def test_on_every_family_only_a_prompt_with_an_order_is_guided(name):
 
     guided, stock = box_guidance(model_of(name), "bias", boxes=()), run(model_of(name))
     assert torch.equal(run(guided), stock)
-    assert distance(run(guided, "runs@0-0.2, jumps@0.2-1"), stock) > 1e-5
+    faint = box_guidance(model_of(name), "bias", 1e-7, boxes=())
+    rounding, change = (distance(run(m, "runs@0-0.2, jumps@0.2-1"), stock) for m in (faint, guided))
+    assert change > 10 * rounding
 
 
 def test_timestamps_follow_the_conds_frame_rate_or_the_familys(clip, caplog):
