@@ -1,5 +1,7 @@
 """Whether pictures, rather than the prompt, already decide where the subjects are."""
 
+from itertools import zip_longest
+
 from torch import Tensor
 
 from ...layout.model import Track
@@ -31,12 +33,8 @@ def has_start_image(extras: Cond) -> bool:
         mask = extras.get("concat_mask")
         if (mask is not None and mask.min() < 1) or _shows_something(image):
             return True
-    return any(
-        _vace_places(frames, mask)
-        for frames, mask in zip(
-            extras.get("vace_frames", ()), extras.get("vace_mask", ()), strict=True
-        )
-    )
+    controls = zip_longest(extras.get("vace_frames", ()), extras.get("vace_mask") or ())
+    return any(_vace_places(frames, mask) for frames, mask in controls if frames is not None)
 
 
 def _shows_something(latent: Tensor) -> bool:
@@ -50,7 +48,8 @@ def _shows_something(latent: Tensor) -> bool:
     return bool(detail > BLANK_DETAIL * latent.float().square().mean().sqrt())
 
 
-def _vace_places(frames: Tensor, mask: Tensor) -> bool:
+def _vace_places(frames: Tensor, mask: Tensor | None) -> bool:
     """The mask is 0 on kept pixels, and on a reference image, which comes before the clip."""
     start = vace_references(frames)
-    return bool(mask[:, :, start:].min() < 1) or _shows_something(frames[:, :, start:])
+    keeps = mask is not None and bool(mask[:, :, start:].min() < 1)
+    return keeps or _shows_something(frames[:, :, start:])
