@@ -37,9 +37,10 @@ class Lookup(torch.nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.table = comfy.ops.manual_cast.Embedding(VOCABULARY, width)
+        self.table.register_forward_pre_hook(lambda _, ids: ids[0] % VOCABULARY)
 
     def get_input_embeddings(self) -> Any:
-        return lambda ids, out_dtype: self.table(ids % VOCABULARY, out_dtype=out_dtype)
+        return self.table
 
     def preprocess_embed(self, _: Any, device: torch.device) -> tuple[Tensor, None]:
         """A picture takes several places in the embedding, for its one token."""
