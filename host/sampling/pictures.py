@@ -58,4 +58,5 @@ def kept_frames(mask: Tensor) -> list[int]:
 def _guide_times(cond: Cond, cells: int) -> list[int]:
     """The video frame of each latent frame that LTXV Add Guide appended."""
     corners = cond.get("keyframe_idxs")
-    return [] if corners is None else corners[0, 0, ::cells, 0].tolist()
+    # Newer hosts give a token's start and end, and older ones its start alone.
+    return [] if corners is None else [int(time.min()) for time in corners[0, 0, ::cells]]
