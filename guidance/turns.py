@@ -12,10 +12,7 @@ def overlaps(a: Span, b: Span) -> bool:
     return a[0] < b[1] and b[0] < a[1]
 
 
-def turns(times: Collection[Span], steps: int) -> list[list[Span]]:
-    """The stretches in which the same words act, one to a turn if there are steps enough."""
+def turns(times: Collection[Span]) -> list[Span]:
+    """The stretches of the clip in which the same words act, in order."""
     cuts = sorted({cut for time in times for cut in time})
-    stretches = [span for span in pairwise(cuts) if any(overlaps(span, time) for time in times)]
-    count = min(steps, len(stretches))
-    edges = (turn * len(stretches) // count for turn in range(count + 1))
-    return [stretches[start:end] for start, end in pairwise(edges)] if count else []
+    return [span for span in pairwise(cuts) if any(overlaps(span, time) for time in times)]

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from ...guidance.events import time_shares
 from ...guidance.perturbation import fade
-from ...guidance.turns import WHOLE_CLIP, Span, overlaps, turns
+from ...guidance.turns import WHOLE_CLIP, Span, turns
 from ...prompt.reading import Word
 from ..families import family_of
 from ..sampling.conds import with_text
@@ -99,7 +98,8 @@ class WordGuidance:
             for wording in self.wordings
         }
         times = {self.time_of(w, word) for w in self.wordings for word in w.pushed}
-        self.turns = turns(times, len(self.pushed_steps))
+        # The last goes first: if it is the only one to get a step, it holds all the words.
+        self.turns = turns(times)[::-1]
         self.pushes: dict[int, Tensor] = {}
         """Each turn's latest push, in its own frames. It holds while the others have theirs."""
 
@@ -119,7 +119,7 @@ class WordGuidance:
                 return executor(*call)
             turn = self.pushed_steps.index(step) % len(self.turns)
             perturbed = [self.perturbed(*pair, step, self.turns[turn]) for pair in self.conds]
-            refine = self.refine if self.turns == [[WHOLE_CLIP]] else partial(self.timed, turn)
+            refine = self.refine if self.turns == [WHOLE_CLIP] else partial(self.timed, turn)
             return Contrast(self.run, perturbed, self.scale, refine).predict(executor, *call)
 
     def positive(self, cond: Cond, wording: Wording | None, is_calm: bool) -> Cond:
@@ -129,13 +129,14 @@ class WordGuidance:
         changed = with_text(self.family, cond, partial(edited, mark=wording.mark, edit=edit))
         return {**changed, "uuid": cond["uuid"]}
 
-    def perturbed(self, cond: Cond, wording: Wording | None, step: int, turn: list[Span]) -> Cond:
+    def perturbed(self, cond: Cond, wording: Wording | None, step: int, turn: Span) -> Cond:
         if not wording:
             return with_text(self.family, cond, lambda text: text)
+        # A finished action still counts, since it decides where the next one starts.
         due = {
             word: strength
             for word, strength in wording.pushed.items()
-            if any(overlaps(self.time_of(wording, word), span) for span in turn)
+            if self.time_of(wording, word)[0] < turn[1]
         }
 
         def edit(source: Tensor) -> Tensor:
@@ -147,7 +148,7 @@ class WordGuidance:
     def timed(self, turn: int, push: Tensor, positive: Tensor) -> Tensor:
         cond = self.run.positive[0]
         push = self.family.without_audio(self.refine(push, positive) if self.refine else push, cond)
-        shares = torch.stack([time_shares(self.spans, *span) for span in self.turns[turn]]).sum(0)
+        shares = time_shares(self.spans, *self.turns[turn])
         self.family.video(push, cond).mul_(shares.nan_to_num().to(push)[:, None, None])
         self.pushes[turn] = push
         return sum(self.pushes.values(), 0 * push)
@@ -159,8 +160,9 @@ class WordGuidance:
             for kind in ("pushed", "calmed")
         )
         lines = [f"words: {pushed}"] if pushed else []
-        if sum(map(len, self.turns)) > len(self.turns):
-            lines.append("too few steps are guided to push each timed action apart")
+        if 0 < (count := len(self.pushed_steps)) < len(self.turns):
+            start = self.turns[count - 1][0]
+            lines.append(f"pushed from {start:.0%} of the clip on, as each action takes a step")
         if calmed:
             steps = len(self.run.reached.intersection(self.calmed_steps))
             lines.append(f"calmed on {steps} of {len(self.run.sigmas) - 1} steps: {calmed}")

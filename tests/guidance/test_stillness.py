@@ -59,10 +59,8 @@ def test_a_faded_token_moves_to_the_mean_of_the_others():
     assert fade(c, {2: 1.0}, []).flatten().tolist() == [1, 3, 0, 7]
 
 
-@given(st.sets(spans, max_size=5), st.integers(1, 6))
-def test_the_turns_cover_once_just_the_time_in_which_words_act(times, steps):
-    found = turns(times, steps)
-    assert all(found) and len(found) <= steps
+@given(st.sets(spans, max_size=5))
+def test_the_turns_cover_once_just_the_time_in_which_words_act(times):
     for tenth in ((start / 10, (start + 1) / 10) for start in range(10)):
-        covered = sum(overlaps(tenth, span) for turn in found for span in turn)
+        covered = sum(overlaps(tenth, span) for span in turns(times))
         assert covered == any(overlaps(tenth, time) for time in times)

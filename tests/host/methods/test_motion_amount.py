@@ -183,7 +183,8 @@ def test_ordered_verbs_take_turns_for_no_more_evaluations(clip, patch):
     model, calls = watched(patch(wan()))
     ksample(model, positive, plain(clip), steps=8)
     assert batch_sizes(calls) == [2] * 8
-    expected = [rows_of(clip, word, IN_ORDER) for word in ("runs", "jumps", "runs")]
+    first, second = [rows_of(clip, word, IN_ORDER) for word in ("runs", "jumps")]
+    expected = [first + second, first, first + second]
     assert [changed_tokens(texts[0], positive) for _, texts in calls[:3]] == expected
 
 
