@@ -23,6 +23,7 @@ class Stillness:
         self.scaled = self.held = range(0)
         self.obstacle = ""
         self.drift: Tensor | None = None
+        self.reached = run.reached
         if not (gain or is_locked):
             return
         spans = self.family.latent_spans(run.noise.shape, self.cond)
@@ -63,7 +64,8 @@ class Stillness:
     def describe(self) -> list[str]:
         if self.obstacle:
             return [f"the frames are not steered, because {self.obstacle}"]
-        return [f"camera held on {len(self.held)} steps"] if self.is_locked else []
+        held = len(self.reached.intersection(self.held))
+        return [f"camera held on {held} steps"] if self.is_locked else []
 
 
 def early_steps(run: SamplerRun, level: float) -> range:
