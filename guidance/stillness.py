@@ -59,4 +59,5 @@ def background_motion(video: Tensor) -> Tensor:
     # Under a pan the first frame fits badly, and the fit fades it. This restores its contrast.
     own, fitted = (typical_energy(part) + 1e-12 for part in (cells, still))
     error = cells - still * (own / fitted).sqrt().clamp(1, MOST_CONTRAST)
-    return as_video(error * (1 - moving_share(error).square()), video)
+    spread = error * (1 - moving_share(error).square())
+    return as_video(spread - spread.mean(-2, keepdim=True), video)
