@@ -20,6 +20,7 @@ from ..harness.sampling import sample, shifted
 from ..host.attention.map_pass import MapPass
 from ..host.methods import box_guidance
 from ..host.methods.box_guidance import BoxGuidance, with_box_guidance
+from ..host.methods.motion_amount import MotionAmount, with_motion_amount
 from ..host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
 from ..host.scoped import replaced
 from ..host.text.encoding import encode
@@ -82,6 +83,8 @@ def patched(case: Case, method: str) -> Any:
     model = shifted(case.model, SHIFT)
     if method == "stock":
         return model
+    if method == "Motion Amount":
+        return with_motion_amount(model, MotionAmount(1.0), lambda _: None)
     if method in MOTION:
         return with_motion_cfg(model, Recipe(0.1), *MOTION[method], lambda _: None)
     named: Any = "gradient" if method == "straightforward" else method
@@ -105,7 +108,7 @@ def timed_run(case: Case, method: str, steps: int) -> tuple[float, int, float]:
 
 
 def report(title: str, cases: list[Case], steps: int) -> None:
-    methods = ["stock", "bias", "gradient", *MOTION, "straightforward", "paper"]
+    methods = ["stock", "bias", "gradient", "Motion Amount", *MOTION, "straightforward", "paper"]
     # The straightforward version needs weights that reached the device outside inference mode.
     comfy.model_management.load_models_gpu([cases[0].model], force_full_load=True)
     for method in ("straightforward", "gradient"):  # To warm up.
@@ -125,7 +128,7 @@ def report(title: str, cases: list[Case], steps: int) -> None:
             f"{max(ratios):.2f} | {statistics.mean(run[1] for run in runs[method]):.1f} |"
         )
     outside = {method: statistics.median(run[2] for run in runs[method]) for method in methods}
-    for method in ("MotionCFG", "projected"):
+    for method in ("Motion Amount", "MotionCFG", "projected"):
         own = outside[method] - outside["stock"]
         print(f"\nOwn code, {method}: {own * 1000:.1f} ms a run, {1 + own / stock:.4f}x")
 

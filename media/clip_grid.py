@@ -12,6 +12,7 @@ from torch import Tensor
 
 from .box_preview import as_image
 from .motion_measures import opaque, size_at
+from .optical_flow import resized
 
 NARROWEST_PANEL = 256
 GRID_PIXELS = 1920 * 1088
@@ -51,8 +52,9 @@ def fitted(frame: Tensor, size: tuple[int, int]) -> Tensor:
     if frame.shape[:2] == size:
         return frame
     channels = frame.movedim(-1, 0)[None]
-    mode = "area" if size[0] < len(frame) else "nearest-exact"
-    return F.interpolate(channels, size, mode=mode)[0].movedim(0, -1)
+    if size[0] < len(frame):
+        return resized(channels, *size)[0].movedim(0, -1)
+    return F.interpolate(channels, size, mode="nearest-exact")[0].movedim(0, -1)
 
 
 def clip_grid(clips: Sequence[Tensor], labels: Sequence[str], figures: Sequence[str]) -> Tensor:

@@ -9,7 +9,7 @@ from .motion_measures import Motion
 
 DAMAGE_LIMIT = 0.15
 """A rule of thumb, as a share of the picture's contrast."""
-AS_GOOD = 0.95
+AS_GOOD = 0.9
 """A milder clip with this share of the most motion is taken instead."""
 FAINTEST_CONTRAST = 0.02
 
@@ -50,5 +50,5 @@ def suggest(points: Sequence[Point], plain: int) -> tuple[int, str]:
         limit = f"{first.label} moves more, but its damage is {first.damage:.2f}"
         return place, f"{gain}; {limit} (limit {DAMAGE_LIMIT:g})"
     if best is points[-1] and best is not base:
-        return place, f"{gain}; it is the strongest here, so a higher amount may do better"
+        return place, f"{gain}; no stronger one was tried"
     return place, gain if best is base else f"{gain}; stronger ones add little"

@@ -104,7 +104,7 @@ def test_a_sweep_suggests_the_most_motion_that_is_neither_a_pan_nor_burnt():
     [
         ({0: scene(2), 1: scene(2), -1: scene(0)}, 0, "no other clip adds"),
         ({0: scene(0), 1: scene(4), 2: scene(4)}, 1, "they do not; stronger ones add little"),
-        ({0: scene(1), 1: scene(3)}, 1, "a higher amount may do better"),
+        ({0: scene(1), 1: scene(3)}, 1, "no stronger one was tried"),
     ],
 )
 def test_the_reason_fits_the_curve(clips, amount, reason):
