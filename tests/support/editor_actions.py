@@ -118,3 +118,15 @@ def editing(page, title, name):
     before, after = inputs_of(page, title)[name], []
     yield after
     after.append(wait_for_input(page, title, name, lambda value: value != before))
+
+
+def undo(page):
+    """The editor reads each key on its next frame, so a shortcut must last several frames."""
+    frame = "new Promise(requestAnimationFrame)"
+    tracker = "app.extensionManager.workflow.activeWorkflow.changeTracker"
+    for key in ("Control", "z"):
+        page.keyboard.down(key)
+        page.evaluate(frame)
+    page.wait_for_function(f"!{tracker}._restoringState")
+    for key in ("z", "Control"):
+        page.keyboard.up(key)

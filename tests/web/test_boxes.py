@@ -23,6 +23,7 @@ from support.editor_actions import (
     panel,
     run,
     set_value,
+    undo,
     wait_for_input,
 )
 
@@ -73,7 +74,7 @@ def test_dragging_and_resizing_start_from_the_plan_at_any_zoom_and_can_be_undone
     expected = (x - 0.2, y - 0.1, width, height + 0.1)
     assert resized[0].keyframes[0].box == pytest.approx(expected, abs=0.01)
 
-    assert edited(page, lambda: page.keyboard.press("Control+z")) == moved
+    assert edited(page, lambda: undo(page)) == moved
     expect(box).to_have_attribute("style", re.compile(f"height: {height * 100:g}"))
 
 
@@ -265,10 +266,10 @@ def test_edits_keep_what_was_drawn(page):
     assert back[1].frames(2) == [approx(*box) for box in dog.frames(2)]
 
     page.keyboard.press("ArrowRight")
-    assert edited(page, lambda: page.keyboard.press("Control+z")) == out
+    assert edited(page, lambda: undo(page)) == out
     expect(boxes.locator(".mg-selected")).to_have_attribute("style", re.compile("left: 9"))
     expect(boxes).to_contain_text("Frame 2 of 11")
-    edited(page, lambda: page.keyboard.press("Control+z"))
+    edited(page, lambda: undo(page))
     expect(boxes.locator(".mg-selected")).to_have_attribute("style", re.compile("left: 16"))
     stroke(page, boxes, (0.44, 0.55))
     expect(boxes.locator(".mg-selected")).to_have_text("cat")

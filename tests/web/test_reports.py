@@ -147,6 +147,10 @@ def test_a_report_follows_its_node_into_a_subgraph_and_through_a_reload(page, se
     assert re.match(r"KSamplerAdvanced #\d+: 1 of 3 steps guided", first)
     assert re.match(r"KSamplerAdvanced #\d+: 0 steps guided, because", second)
 
+    # The editor saves its draft a moment after a change, and a reload opens that draft.
+    subgraph = page.evaluate("[...app.rootGraph.subgraphs.keys()][0]")
+    saved = "id => Object.values({...localStorage}).some(draft => draft.includes(id))"
+    page.wait_for_function(saved, arg=subgraph)
     page.reload()
     page.wait_for_function("window.app?.rootGraph?.subgraphs.size")
     page.wait_for_selector("#splash-loader", state="detached")
