@@ -5,7 +5,6 @@ from typing import get_args
 from comfy_api.latest import io
 
 from ..guidance.schedule import Schedule
-from ..host.editor.reports import report_here as report_here
 from ..host.methods.motion_cfg import Variant
 
 MODEL_HELP = (

@@ -53,7 +53,7 @@ class Recipe:
             if not any(mark.describes(cond["cross_attn"]) for cond in conds):
                 raise ValueError(
                     f"`perturbed` was made from another prompt ({mark.reading.text[:60]!r}) than "
-                    f"{where.lower()}. Feed both from the same Motion Token Extract."
+                    f"{where.lower()}. Feed both from the same text-encoding node."
                 )
         return [
             next((mark for mark in self.marks if mark.describes(cond["cross_attn"])), None)

@@ -16,6 +16,8 @@ TIME = 2
 
 @dataclass(frozen=True)
 class ContextWindows:
+    """Tells which frames each of the host's windows holds, and cuts a bias to them."""
+
     handler: Any
     length: int
     """The frames of the whole latent, those of references included."""

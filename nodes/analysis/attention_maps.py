@@ -78,7 +78,7 @@ class AttentionMaps(io.ComfyNode):
                 io.String.Input(
                     "noise_levels",
                     default="0.9, 0.7",
-                    tooltip="A row for each, from 1 (pure noise) down towards 0 (the clean clip).",
+                    tooltip="A map for each, from 1 (pure noise) down towards 0 (the clean clip).",
                 ),
                 *inputs.block_range("The heat maps and the table cover blocks", last=1.0),
                 Boxes.Input(

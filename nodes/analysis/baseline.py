@@ -4,6 +4,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
+from ...host.editor.reports import report_here
 from ...host.methods.baselines import CADS, IntervalGuidance
 from ...host.methods.method import with_method
 from .. import inputs
@@ -57,4 +58,4 @@ class Baseline(io.ComfyNode):
     ) -> io.NodeOutput:
         is_cads = method == "cads"
         chosen = CADS(tau1, tau2, noise_scale, psi) if is_cads else IntervalGuidance(start, end)
-        return io.NodeOutput(with_method(model, chosen, inputs.report_here()))
+        return io.NodeOutput(with_method(model, chosen, report_here()))

@@ -5,6 +5,7 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...guidance.box_methods import BOX_METHODS
+from ...host.editor.reports import report_here
 from ...host.methods.box_guidance import NODE_ID, BoxGuidance, Constraints, with_box_guidance
 from ...layout.model import Layout
 from .. import inputs
@@ -92,4 +93,4 @@ class SyntaxAttentionGuidance(io.ComfyNode):
         boxes: Layout | None = None,
     ) -> io.NodeOutput:
         settings = BoxGuidance(method, strength, boxes, constraints, first_block, last_block)
-        return io.NodeOutput(with_box_guidance(model, settings, inputs.report_here()))
+        return io.NodeOutput(with_box_guidance(model, settings, report_here()))

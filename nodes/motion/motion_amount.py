@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from comfy_api.latest import io
 
+from ...host.editor.reports import report_here
 from ...host.methods import motion_amount
 from ...host.methods.motion_amount import Camera, with_motion_amount
 from .. import inputs
@@ -66,4 +67,4 @@ class MotionAmount(io.ComfyNode):
     @classmethod
     def execute(cls, model: Any, amount: float = 1.0, camera: Camera = "free") -> io.NodeOutput:
         settings = motion_amount.MotionAmount(amount, camera)
-        return io.NodeOutput(with_motion_amount(model, settings, inputs.report_here()))
+        return io.NodeOutput(with_motion_amount(model, settings, report_here()))

@@ -5,6 +5,7 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...guidance.schedule import Schedule
+from ...host.editor.reports import report_here
 from ...host.methods.motion_cfg import Recipe, Variant, with_motion_cfg
 from .. import inputs
 from ..common import CATEGORY
@@ -18,8 +19,8 @@ class MotionCFG(io.ComfyNode):
             node_id="MotionGuidance_MotionCFG",
             display_name="MotionCFG",
             category=CATEGORY,
-            description="More motion from any KSampler whose positive comes from Motion Token "
-            "Extract. Early steps guide away from the prompt with noise on its motion words.",
+            description="More motion, with the paper's settings, for a prompt whose words are "
+            "marked. Early steps guide away from the prompt with noise on its motion words.",
             aliases=[
                 "more motion",
                 "slow motion",
@@ -49,6 +50,4 @@ class MotionCFG(io.ComfyNode):
         cls, model: Any, noise_strength: float, omega: float, tau: float, variant: Variant = "paper"
     ) -> io.NodeOutput:
         recipe, schedule = Recipe(noise_strength), Schedule(tau, omega)
-        return io.NodeOutput(
-            with_motion_cfg(model, recipe, schedule, variant, inputs.report_here())
-        )
+        return io.NodeOutput(with_motion_cfg(model, recipe, schedule, variant, report_here()))

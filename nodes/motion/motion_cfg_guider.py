@@ -5,6 +5,7 @@ from typing import Any
 from comfy_api.latest import io
 
 from ...guidance.schedule import Schedule
+from ...host.editor.reports import report_here
 from ...host.methods.motion_cfg import Variant, motion_cfg_guider
 from ...host.text.marked_prompt import Conditioning
 from .. import common, inputs
@@ -24,7 +25,9 @@ class MotionCFGGuider(io.ComfyNode):
             panel=Panel("report", "the steps that were guided"),
             inputs=[
                 io.Model.Input("model", tooltip=inputs.MODEL_HELP),
-                io.Conditioning.Input("positive", tooltip="From Motion Token Extract."),
+                io.Conditioning.Input(
+                    "positive", tooltip="Through Motion Words, or from Motion Token Extract."
+                ),
                 io.Conditioning.Input("negative", tooltip="Used outside the window."),
                 io.Conditioning.Input(
                     "perturbed",
@@ -72,6 +75,6 @@ class MotionCFGGuider(io.ComfyNode):
             cfg,
             schedule or Schedule(),
             variant,
-            inputs.report_here(),
+            report_here(),
         )
         return io.NodeOutput(guider, guider.model_patcher)

@@ -22,7 +22,9 @@ class PerturbedConditioning(io.ComfyNode):
             aliases=["prompt noise", "embedding noise", "motion negative"],
             panel=Panel("report", "the strength, or a warning", height=0),
             inputs=[
-                io.Conditioning.Input("conditioning", tooltip="From Motion Token Extract."),
+                io.Conditioning.Input(
+                    "conditioning", tooltip="Through Motion Words, or from Motion Token Extract."
+                ),
                 inputs.noise_strength(),
                 io.Int.Input(
                     "variation",

@@ -4,12 +4,12 @@ from typing import Any
 
 from comfy_api.latest import io
 
+from ...host.editor.reports import report_here
 from ...host.text.encoding import check_ready
 from ...host.text.marking_clip import marking
 from ...host.text.word_choice import WordChoice
 from ...prompt.overrides.apply import Target
 from ...prompt.overrides.syntax import parse_entries
-from .. import inputs
 from ..common import CATEGORY
 from ..schema import Panel, node_schema
 from .sockets import choice_inputs
@@ -43,6 +43,6 @@ class MotionWords(io.ComfyNode):
     ) -> io.NodeOutput:
         check_ready(clip)
         parse_entries(words)  # Bad syntax is this node's error, and not a sampler's.
-        show = inputs.report_here()
+        show = report_here()
         choice = WordChoice(target, words, camera_words)
         return io.NodeOutput(marking(clip, choice, lambda text: show("", prompt=text)))

@@ -72,7 +72,7 @@ def test_negative_and_perturbed_cannot_be_swapped(clip):
 def test_perturbed_from_another_prompt_is_refused(clip, text):
     other = marked(clip, text)
     for third in (perturbed(other), other):
-        with pytest.raises(ValueError, match=r"another prompt.*same Motion Token Extract"):
+        with pytest.raises(ValueError, match=r"another prompt.*same text-encoding node"):
             guider(wan(), marked(clip), plain(clip), third)
 
 
