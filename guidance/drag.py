@@ -15,6 +15,7 @@ from torch import Tensor
 
 from .boxes import box_masks
 from .matte import blurred, matte
+from .ridge import ridge_solve
 
 COARSE = 0.15
 """Detail below this share of a subject's size is left to the model, which moves its parts."""
@@ -136,11 +137,9 @@ def covariance(latent: Tensor) -> Tensor:
 
 
 def precision(covariance: Tensor) -> Tensor:
-    """The inverse, with a floor under the variances. Not every device can invert."""
-    floored = covariance.to("cpu", copy=True)
-    variances = floored.diagonal(dim1=1, dim2=2)
-    variances += RIDGE * variances.mean(1, keepdim=True) + 1e-4
-    return floored.inverse().to(covariance)
+    """The inverse, with a floor under the variances."""
+    identity = torch.eye(covariance.shape[-1], dtype=covariance.dtype).expand_as(covariance)
+    return ridge_solve(covariance, identity, RIDGE, 1e-4)
 
 
 def mixed(matrix: Tensor, latent: Tensor) -> Tensor:

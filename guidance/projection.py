@@ -5,8 +5,9 @@ it is D - D Pᵀ (P Pᵀ + λ I)⁻¹ P. That takes away a tint of whole frames,
 mix of P's channels, which would recolour or deepen what is there already without moving it.
 """
 
-import torch
 from torch import Tensor
+
+from .ridge import ridge_solve
 
 RIDGE = 0.25
 """λ, as a share of the mean of P Pᵀ's diagonal. It spares the channels that P hardly uses."""
@@ -20,11 +21,7 @@ def centred(latent: Tensor) -> Tensor:
 def project(push: Tensor, prediction: Tensor) -> Tensor:
     """Both are [batch, channel, ..., y, x]. Each clip of the batch has its own fit."""
     D, P = centred(push), centred(prediction)
-    gram = P @ P.mT
-    diagonal = gram.diagonal(dim1=-2, dim2=-1)
-    diagonal += RIDGE * diagonal.mean(-1, keepdim=True) + 1e-12
-    # The system is only channels x channels, and older Apple GPUs have no solver.
-    mix = torch.linalg.solve_ex(gram.cpu(), (P @ D.mT).cpu()).result.to(D.device)
+    mix = ridge_solve(P @ P.mT, P @ D.mT, RIDGE, 1e-12)
     return (D - mix.mT @ P).view_as(push).to(push.dtype)
 
 

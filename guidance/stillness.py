@@ -5,10 +5,11 @@ over the first few. So each frame's still version is the first frame under an af
 channels, fitted to that frame on the cells where nothing moves.
 """
 
-import torch
 import torch.nn.functional as F
 from einops import rearrange
 from torch import Tensor
+
+from .ridge import ridge_solve
 
 REFITS = 3
 RIDGE = 0.01
@@ -44,11 +45,7 @@ def motion(video: Tensor) -> Tensor:
     error = change - change.mean(-2, keepdim=True)
     for _ in range(REFITS):
         weighted = (first * (1 - moving_share(error)).square()).mT
-        gram = weighted @ first
-        diagonal = gram.diagonal(dim1=-2, dim2=-1)
-        diagonal += RIDGE * diagonal.mean(-1, keepdim=True)
-        # `solve` would wait for the GPU, to check a matrix that cannot be singular.
-        error = change - first @ torch.linalg.solve_ex(gram, weighted @ change).result
+        error = change - first @ ridge_solve(weighted @ first, weighted @ change, RIDGE)
     return as_video(error, video)
 
 

@@ -1,8 +1,8 @@
 """A second device without a GPU, so that a tensor on the wrong one fails as it would on CUDA.
 
 Each tensor on it wraps one on the CPU, which does the arithmetic. Like a GPU it refuses operands
-on the CPU and runs backward passes in a thread of its own, and like Apple's it has no float64.
-Registering a device cannot be undone, so this needs a process of its own.
+on the CPU and runs backward passes in a thread of its own, and like Apple's it has no float64
+and no solver. Registering a device cannot be undone, so this needs a process of its own.
 """
 
 import sys
@@ -18,6 +18,7 @@ MEMORY = 24 * 2**30
 COPIES = ("copy_", "_to_copy")
 # As on CUDA, the indices into a tensor on the device may be on the CPU.
 INDEXING = ("index", "index_put", "index_put_", "_index_put_impl_")
+SOLVERS = ("_linalg_solve_ex", "linalg_inv_ex")
 COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 
 _setup_privateuseone_for_python_backend(NAME)
@@ -68,6 +69,8 @@ def on_device(func: Any, *args: Any, **kwargs: Any) -> Any:
     """Run an operation that has an operand on the device, or is to make a tensor there."""
     if func.has_kernel_for_dispatch_key(COMPOSITE):
         return func.decompose(*args, **kwargs)
+    if func.overloadpacket.__name__ in SOLVERS:
+        raise NotImplementedError(f"The {NAME} device has no solver.")
     require_one_device(func, args, kwargs)
     stays = (kwargs.get("device") or DEVICE).type == NAME
     inner, options = tree_map_only(Simulated, lambda x: x.values_on_cpu, (args, kwargs))

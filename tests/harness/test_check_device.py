@@ -17,6 +17,8 @@ for stray in (lambda: x + torch.ones(2), lambda: torch.ones(2)[x.long()]):
         stray()
 with pytest.raises(TypeError, match="float64"):
     x.double()
+with pytest.raises(NotImplementedError, match="no solver"):
+    torch.linalg.solve_ex(x.view(2, 1, 1), x.view(2, 1, 1))
 """
 
 
