@@ -44,11 +44,7 @@ class Contrast:
         if self.refine:
             # First, so that APG and its like work on the push that is used.
             options[PRE_CFG] = [self.refined_branches, *options.get(PRE_CFG, [])]
-        patches = guider.model_patcher.object_patches
-        # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
-        has_nag = any(key.endswith(TEXT_ATTENTION_PATCHES) for key in patches)
-        # InfiniteTalk's audio layers fail on a batch of two.
-        if has_nag or "audio_embeds" in options["transformer_options"]:
+        if must_run_apart(guider, options):
             options = with_wrapper(options, host.CALC_COND_BATCH, one_branch_at_a_time)
         with replaced(guider, conds={**guider.conds, "negative": self.perturbed}, cfg=self.scale):
             return executor(x, timestep, options, *rest)
@@ -89,6 +85,19 @@ class Contrast:
                 "Custom CFG does. Remove it, and set cfg on the sampler."
             )
         return results["denoised"]
+
+
+def must_run_apart(guider: Any, options: Options) -> bool:
+    """Whether another node would spoil a batch of the positive and the perturbed prompt."""
+    settings = options["transformer_options"]
+    return (
+        # KJNodes' NAG acts on the first half of a batch, which would be the perturbed branch.
+        any(key.endswith(TEXT_ATTENTION_PATCHES) for key in guider.model_patcher.object_patches)
+        # The host's NAG gives both branches one attention output, which leaves no push.
+        or "attn1_output_patch" in settings.get("patches", {})
+        # InfiniteTalk's audio layers fail on a batch of two.
+        or "audio_embeds" in settings
+    )
 
 
 def one_branch_at_a_time(

@@ -123,6 +123,17 @@ def test_a_guider_with_its_own_branches_gets_the_same_push(clip):
     )
 
 
+@pytest.mark.new_host("there is no Normalized Attention Guidance node")
+@each_method
+def test_the_hosts_nag_does_not_cancel_the_push(patch):
+    from comfy_extras.nodes_nag import NAGuidance
+
+    name = "HunyuanVideo 1.5"
+    models = NAGuidance.execute(model_of(name), 5.0, 0.5, 1.5)[0], model_of(name)
+    beside, alone = (sampled(name, patch(model), steps=1, cfg=1.0) for model in models)
+    assert distance(beside, alone) < 1e-5
+
+
 def test_a_prompt_without_a_motion_word_is_guided_for_free_and_told_so(clip, caplog):
     model, calls = watched(motion_amount(wan()))
     conds = marked(clip, "a red apple"), plain(clip)
