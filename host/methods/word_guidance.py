@@ -98,8 +98,9 @@ class WordGuidance:
             for wording in self.wordings
         }
         times = {self.time_of(w, word) for w in self.wordings for word in w.pushed}
-        # The last goes first: if it is the only one to get a step, it holds all the words.
-        self.turns = turns(times)[::-1]
+        # A short run has a step for one turn only, so the longest goes first. Among equals that is
+        # the last, which holds all the words.
+        self.turns = sorted(turns(times), key=lambda t: (round(t[1] - t[0], 2), t), reverse=True)
         self.pushes: dict[int, Tensor] = {}
         """Each turn's latest push, in its own frames. It holds while the others have theirs."""
 
@@ -161,8 +162,8 @@ class WordGuidance:
         )
         lines = [f"words: {pushed}"] if pushed else []
         if 0 < (count := len(self.pushed_steps)) < len(self.turns):
-            start = self.turns[count - 1][0]
-            lines.append(f"pushed from {start:.0%} of the clip on, as each action takes a step")
+            parts = ", ".join(f"{a:.0%} to {b:.0%}" for a, b in sorted(self.turns[:count]))
+            lines.append(f"pushed only in {parts} of the clip, as each action takes a step")
         if calmed:
             steps = len(self.run.reached.intersection(self.calmed_steps))
             lines.append(f"calmed on {steps} of {len(self.run.sigmas) - 1} steps: {calmed}")

@@ -208,6 +208,14 @@ def test_a_verb_is_pushed_in_its_own_frames(clip, patch, word, frames):
     assert moved == frames
 
 
+def test_a_lone_step_goes_to_the_longest_action(clip, caplog):
+    conds = marked(clip, "a dog runs. at 0.9 seconds: it jumps"), plain(clip)
+    models = motion_amount(wan()), wan()
+    on, off = (ksample(model, *conds, LATENT, steps=1, cfg=1.0) for model in models)
+    assert all(distance(on[:, :, frame], off[:, :, frame]) > 1e-5 for frame in range(1, 5))
+    assert "pushed only in 0% to 85% of the clip" in reports(caplog)[0]
+
+
 def test_motion_cfg_cannot_share_a_model_with_it():
     for first, second in ((motion_amount, motion_cfg), (motion_cfg, motion_amount)):
         with pytest.raises(ValueError, match="Keep one of the two"):
