@@ -16,15 +16,17 @@ def matches(reading: Reading, name: Name) -> list[Word]:
     return found if number is None else found[max(number - 1, 0) : number]
 
 
-def name_of(reading: Reading, word: Word, optional: bool) -> Name:
+def name_of(reading: Reading, word: Word, optional: bool, removes: bool = False) -> Name:
     """A word that recurs is tied to its subject, so that edits elsewhere leave it be.
 
-    So is an `optional` one among several subjects, since another draw may give it to them too.
+    So is an `optional` one among several subjects, since another draw may give it to them too,
+    and a verb that an entry `removes`, which would otherwise silence a twin that is typed later.
     """
     name = Name(word.text, None, optional)
     found = matches(reading, name)
     actors = sum(subject.kind == "actor" and bool(subject.verbs) for subject in reading.subjects)
-    if word not in found or (len(found) == 1 and not (optional and actors > 1)):
+    is_tied = actors > 1 if optional else removes and any(word == v for _, v in reading.pairs)
+    if word not in found or (len(found) == 1 and not is_tied):
         return name
     for text in _contexts(reading).get(word, ()):
         narrower = Name(word.text, None, optional, (*name.context, text))

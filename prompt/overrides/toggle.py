@@ -18,7 +18,7 @@ def toggled(reading: Reading, target: Target, words: str, word: Word, optional: 
 
     word = reading.word_at(word.start, word.end)
     wanted = perturbed(words) ^ {word}
-    name = name_of(reading, word, optional)
+    name = name_of(reading, word, optional, removes=word not in wanted)
     for entries in _edits(reading, parse_entries(words), word, word in wanted, name):
         with suppress(ValueError):
             if perturbed(edited := write_entries(entries)) == wanted:

@@ -164,3 +164,11 @@ def test_a_click_tells_namesakes_apart_and_heeds_other_draws():
 def test_a_removal_of_what_is_gone_is_only_noted():
     (notice,) = read_prompt("A dog runs", words="-jumps").notices
     assert "'jumps', which is not in the prompt" in notice
+
+
+def test_a_word_clicked_off_spares_a_twin_that_is_typed_later():
+    words = clicked("A hen pecks", "pecks", optional=False)
+    assert read_prompt("A crow pecks and a hen pecks", words=words).summary()["pairs"] == [
+        ["crow", "pecks"]
+    ]
+    assert clicked("A hen pecks", "pecks", optional=True) == "-pecks?"

@@ -41,7 +41,7 @@ def test_promoted_widgets_are_read_and_edited_on_the_instance_that_is_open(page)
     sent = page.evaluate("app.graphToPrompt().then(({output}) => Object.values(output))")
     assert {node["inputs"]["text"]: node["inputs"]["words"] for node in sent} == {
         PROMPT: "",
-        "A bird {flies|flies} and a fish swims": "-swims",
+        "A bird {flies|flies} and a fish swims": "-swims~fish",
     }
 
 

@@ -55,21 +55,21 @@ def test_words_light_up_while_typing_and_markup_stays_text(page):
     assert words.locator("img").count() == 0
     page.locator("textarea:visible").first.fill(f"Birds fly. {typed}")
     expect(words.locator(".mg-text")).to_have_js_property("textContent", f"Birds fly. {typed}")
-    assert click(page, words, "奔跑") == "-奔跑"
+    assert click(page, words, "奔跑") == "-奔跑~小猫"
 
 
 def test_a_click_edits_words_and_the_next_run_does_not_encode(page, server):
     words = extract(page)
     run(page, server)
     before = server.log().count(REUSED)
-    assert click(page, words, "jumps") == "-jumps"
+    assert click(page, words, "jumps") == "-jumps~cat"
     expect(lit(words)).to_have_text(["runs"])
     found = run(page, server)[on_node(page, "found", "String(node.id)")]
     assert json.loads(found["text"][0])["perturbed"] == [["runs", 1]]
     assert server.log().count(REUSED) == before + 1
 
     set_value(page, "extract", "text", "A dog runs")
-    expect(words).to_contain_text("-jumps, which fits nothing in the prompt")
+    expect(words).to_contain_text("-jumps~cat, which fits nothing in the prompt")
     run(page, server)
     assert click(page, words, "Drop from words") == ""
 
@@ -124,7 +124,7 @@ def test_words_are_switched_by_keyboard(page):
     words.focus()
     for key in ("Tab", "End", "ArrowLeft", "ArrowRight"):
         page.keyboard.press(key)
-    for key, value in (("Enter", "+runs:-1@0-0.5, -jumps"), ("Space", "+runs:-1@0-0.5")):
+    for key, value in (("Enter", "+runs:-1@0-0.5, -jumps~cat"), ("Space", "+runs:-1@0-0.5")):
         with editing(page, "extract", "words") as edited:
             page.keyboard.press(key)
         assert edited == [value]
@@ -173,11 +173,11 @@ def test_motion_words_shows_the_positive_prompts_downstream(page):
     expect(panel(page, "boxes").locator(".mg-box")).to_have_text(["dog", "cat"])
 
     assert click(page, words, "left") == "+left"
-    assert click(page, words, "flies") == "+left, -flies"
+    assert click(page, words, "flies") == "+left, -flies~bird"
     expect(lit(words)).to_have_text(["runs", "left", "jumps"])
     set_value(page, "host", "text", "A dog runs")
     expect(words.locator(".mg-error")).to_contain_text("'left'")
-    assert click(page, words, "Drop from words") == "-flies"
+    assert click(page, words, "Drop from words") == "-flies~bird"
 
 
 @pytest.mark.new_host("there is no Switch node")

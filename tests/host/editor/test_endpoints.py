@@ -66,8 +66,8 @@ def test_a_click_switches_that_word_alone(text, target, clicks):
         ("-runs", 2, "-runs~cat"),
         ("", 1, "+dog"),
         ("+dog", 1, ""),
-        ("jumps", 8, "jumps, -jumps"),
-        ("+dog>jumps:1.5", 8, "+dog>jumps:1.5, -jumps"),
+        ("jumps", 8, "jumps, -jumps~cat"),
+        ("+dog>jumps:1.5", 8, "+dog>jumps:1.5, -jumps~cat"),
         ("+jumps:0", 8, "+jumps:0, +jumps:1"),
     ],
 )
