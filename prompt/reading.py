@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 Direction = Literal["left", "right", "up", "down"]
 Body = Literal["person", "animal", "vehicle", "object"]
+Side = Literal["left", "centre", "right"]
 Contact = Literal["touches", "on", "in"]
 Bearing = Literal["left", "right", "above", "below", "centre", "towards", "away", "follows"]
 USUAL_SECONDS = 5.0
@@ -79,7 +80,8 @@ class Shot:
     """It follows the subject, who therefore keeps one place in the frame."""
     moves: bool = False
     has_cuts: bool = False
-    is_centred: bool = False
+    side: Side | None = None
+    """Where the composition puts its main subject."""
 
 
 class Moment(NamedTuple):

@@ -32,9 +32,11 @@ def cast_of(reading: Reading) -> Cast:
     subjects = tuple(sorted(chosen, key=lambda subject: subject.noun))
     nouns = {subject.noun for subject in subjects}
     relations = tuple(r for r in reading.relations if r.noun in nouns)[:MAX_RELATIONS]
-    if not shot.is_centred and not _says_where(subjects, relations):
+    if not shot.side and not _says_where(subjects, relations):
         is_lone = len(subjects) == 1 and subjects[0].count == 1
-        if shot.size == "close" and (is_lone or not _are_named_together(reading.text, nouns)):
+        acting = sum(subject.body == "person" and bool(subject.verbs) for subject in subjects)
+        share_frame = acting > 1 or _are_named_together(reading.text, nouns)
+        if shot.size == "close" and (is_lone or not share_frame):
             return Cast(reason="asks for a close-up, which fills the frame")
         if shot.moves and is_lone and not (shot.is_tracked or _travels(subjects[0])):
             return Cast(reason="moves the camera, and does not say where its subject is")

@@ -45,7 +45,11 @@ def legs_of(subject: Subject, times: Mapping[Word, tuple[float, float]]) -> list
     # A ball that is kicked to the left has a heading, but no verb of its own.
     for verb in islice((*headings, *subject.verbs), MAX_VERBS):
         time = times.get(verb)
-        if time is None or time in legs or verb in gestures or len(legs) == MAX_LEGS:
+        if time is None or verb in gestures or len(legs) == MAX_LEGS:
+            continue
+        if leg := legs.get(time):  # "descends, moving from left to right" is a diagonal.
+            if not leg.gait.x and headings.get(verb) in ("left", "right"):
+                legs[time] = leg._replace(gait=steer(leg.gait, *HEADINGS[headings[verb]]))
             continue
         gait = look_up(verb, GAITS) or STILL
         if verb in headings:

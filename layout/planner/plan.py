@@ -147,7 +147,9 @@ class _Scene:
 
     def frame(self, shot: Shot) -> None:
         """Fit the figures to the shot. The camera keeps whomever it follows in one place."""
-        is_lone = len(self.figures) == 1
+        is_lone, main = len(self.figures) == 1, self.figures[0]
+        if shot.side in SIDES:
+            main.side[X] = main.side[X] or 0.5 + OFF_CENTRE * SIDES[shot.side][1]
         for figure in self.figures:
             if shot.is_tracked:
                 figure.legs, figure.scale = [], (1.0, 1.0)

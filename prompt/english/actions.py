@@ -13,12 +13,14 @@ Meaning = Literal["motion", "posture", "none"]
 
 _IDIOMS = pairset("""
     stand out, look like, take place, take center, draw attention, catch light,
-    leave trail, steal show
+    leave trail, steal show, catch wind, catch eye, catch glow, break silence, give impression,
+    get ready, take on, go about
 """)
 _MOVING_SENSES = pairset("""
     stand up, sit down, sit up, lie down, lean forward, lean in, lean back, look around,
     look back, light up, set off, set down, hold up, hold out, fill up, cast off, hang up,
-    come alive, well up, look over, sit back, lie back, lean closer, lean down, lean over
+    come alive, well up, look over, sit back, lie back, lean closer, lean down, lean over,
+    gain speed, gain momentum, gain altitude
 """)
 _ACTIONS_OF_AGENTS = wordset("""
     cast fill serve balance light measure blend decorate cover give offer set prepare help tend
@@ -59,7 +61,11 @@ def meaning_of(action: Action, clauses: Clauses) -> Meaning:
         acts = (concrete or progressive) if lemma in _ACTIONS_OF_AGENTS else False
         acts |= progressive and lemma == "use"
         if by_agent:
-            return "motion" if acts or lemma == "bathe" else "none"
+            return (
+                "motion"
+                if acts or (lemma == "bathe" and not isinstance(following, Phrase))
+                else "none"
+            )
         subjects = {thing.lemma for thing in action.doers}
         spreads = lemma in ("fill", "envelop") and subjects & _FILLING
         return "motion" if spreads or (lemma == "set" and "sun" in subjects) else "none"
@@ -92,5 +98,7 @@ def _passive(action: Action, clauses: Clauses) -> Meaning:
         return "none"
     if low_of(before) == "being" or low_of(clauses.items[action.at + 1]) in _PATHS:
         return "motion"
-    is_thing = not any(thing.is_abstract or thing.lemma == "hair" for thing in action.doers)
+    # "Her head is tilted" gives a pose.
+    is_pose = any(t.lemma == "hair" or (t.is_part and t.phrase.is_owned) for t in action.doers)
+    is_thing = not is_pose and not any(thing.is_abstract for thing in action.doers)
     return "motion" if is_thing and lemma in verbs.MOVEMENT - {"scatter", "spread"} else "none"

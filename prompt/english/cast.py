@@ -15,7 +15,7 @@ _MEMORY = 24
 _HE, _SHE = ("he", "him", "his", "himself"), ("she", "her", "herself")
 _IT, _THEY = ("it", "its", "itself"), ("they", "them", "their", "themselves", "both", "they're")
 _PERSONS = wordset("he she they we i you he's she's they're everyone one both")
-_CROWDS = wordset("people crowd everyone")
+_NEUTER = wordset("robot figure android droid alien mech humanoid")
 _AGENT_ENDINGS = ("ist", "ian", "man", "girl", "boy", "keeper", "maker", "smith")
 _ANIMAL_ENDINGS = ("bird", "fish", "hound", "horse", "saur", "saurus", "snake", "worm", "beetle")
 _VEHICLE_ENDINGS = ("boat", "plane", "copter", "mobile", "bike", "kart", "truck", "wagon")
@@ -25,7 +25,7 @@ _CONTRASTS = (
     wordset("red orange yellow green blue purple pink brown black white grey gray golden silver"),
     wordset("young old elder elderly little small tiny baby big large giant adult tall short"),
     wordset("male female"),
-    wordset("left right"),
+    wordset("left right middle center centre"),
     wordset("blond blonde brunette bald redhead"),
 )
 """Two things that differ within one of these are not the same thing."""
@@ -212,7 +212,8 @@ class Cast:
                 owner.is_owner_only |= owner.phrase is phrase.owner
             return owners
         if phrase.determiner == "its" and subject and all(thing.is_person for thing in subject):
-            return [t for t in self._recent if t.is_agent and not t.is_person][:1]
+            others = (t for t in self._recent if t.is_agent and t not in subject)
+            return [t for t in others if not t.is_person or t.lemma in _NEUTER][:1]
         genders = {"his": (nouns.MALE, nouns.FEMALE), "her": (nouns.FEMALE, nouns.MALE)}
         same, opposite = genders.get(phrase.determiner, ((), ()))
         if not same or any(t.is_person and t.lemma not in opposite for t in subject):
@@ -251,8 +252,16 @@ class Cast:
     def _may_be_known(self, phrase: Phrase) -> bool:
         """After "a woman", "the dancer" may be the same person, and "a woman" may be too."""
         described = _described(phrase)
+        if phrase.numeral and phrase.is_plural:
+            namesakes = self._by_lemma.get((phrase.lemma, True), [])[-_MEMORY:]
+            known = (t for t in namesakes if t.sentence < self.sentence)
+            is_same = any(described - {"other"} <= _described(t.phrase) for t in known)
+            counts = (t.phrase.count for t in self._recent if t.is_animate)  # "the three dancers"
+            return is_same or (phrase.determiner == "the" and phrase.count in counts)
         if phrase.determiner == "another" or phrase.numeral:
             return False
+        if phrase.determiner == "both":
+            return any(thing.is_agent for thing in self._recent)
         if not described.isdisjoint(_ORDINALS):
             return (phrase.lemma, True) in self._by_lemma
         earlier = [t for t in self._recent if t.sentence < self.sentence and not t.is_offstage]
@@ -262,9 +271,12 @@ class Cast:
                 t.is_person and t.lemma not in nouns.MALE | nouns.FEMALE | _PERSONS
                 for t in self._recent
             )
-        if phrase.lemma in _CROWDS:
-            return any(t.lemma in _CROWDS or (t.is_person and t.phrase.is_plural) for t in earlier)
-        kinds = (described & nouns.ANIMATE) or {phrase.lemma, *nouns.GENERIC.get(phrase.lemma, ())}
+        if phrase.lemma in nouns.CROWDS:
+            return any(
+                t.lemma in nouns.CROWDS or (t.is_person and t.phrase.is_plural) for t in earlier
+            )
+        sorts = described & nouns.ANIMATE - {"male", "female"}
+        kinds = sorts or {phrase.lemma, *nouns.GENERIC.get(phrase.lemma, ())}
         if any(t.lemma in kinds and t.phrase.is_plural == phrase.is_plural for t in earlier):
             return True
         is_definite = phrase.determiner == "the" or phrase.is_owned
@@ -299,7 +311,7 @@ class Cast:
                 [t for t in single if t.was_subject and t.kind(True) == "actor"][::-1],
             )
         if low in _IT:
-            single = [t for t in single if not t.is_person or t.lemma in ("robot", "figure")]
+            single = [t for t in single if not t.is_person or t.lemma in _NEUTER]
             solid = [t for t in single if t.kind(True) == "actor"]
             if phrase.head.role == "object":
                 return _first(solid, single)

@@ -12,6 +12,10 @@ from .tagger import Token
 from .tags import FINITE, VERB, Tag
 
 _LARGEST_GROUP = 12
+_BESIDE = ("beside", "behind", "near", "opposite", "to", "before", "alongside")
+_PLACES = ("left", "right", "middle", "center", "centre")
+_BECOMING = ("turn", "transform", "morph", "change", "mutate", "evolve", "shapeshift")
+_REPLACING = ("replace", "remove", "erase", "reflect")
 _PRESENTING = ("show", "feature", "depict", "capture", "reveal", "showcase", "see")
 
 
@@ -90,6 +94,11 @@ class Clauses:
 
     def _phrase(self, at: int, phrase: Phrase) -> None:
         now = self._now
+        if self._is_apposition(at, phrase):
+            now.subject = self.named[at] = now.waiting
+            self._owners[at] = []
+            now.subject[0].mentions.append(phrase.head.word)
+            return
         role = "object" if self._goes_on_describing(at, phrase) else phrase.head.role
         if (
             not now.subject
@@ -105,6 +114,7 @@ class Clauses:
             if thing.phrase is phrase:
                 thing.is_offstage |= at in self.denied or is_offstage(self.items, at)
                 thing.is_offstage |= self._renames(at, thing) or self._is_replaced(at)
+                thing.is_offstage |= at - 1 in self.denied and not phrase.determiner
                 thing.is_shown = self._is_shown(at)
                 thing.is_described = low_of(self.items[at + 1]) in ("in", "with")
         for token in phrase.modifiers:
@@ -132,6 +142,19 @@ class Clauses:
                 thing.prominent |= bool(phrase.determiner) or phrase.is_plural or thing.is_agent
                 thing.is_carried |= bool(carried) and not thing.was_subject
 
+    def _is_apposition(self, at: int, phrase: Phrase) -> bool:
+        """Is this the man of "the chef, a bearded man, stirs"?"""
+        now = self._now
+        if len(now.waiting) != 1 or now.last_action or phrase.determiner not in ("a", "an"):
+            return False
+        before, after = (tag_of(self.items[place]) for place in (at - 1, at + 1))
+        known, subject = now.waiting[0], self.items[now.subject_at]
+        is_definite = isinstance(subject, Phrase) and subject.determiner == "the"
+        is_alike = phrase.lemma in (nouns.PEOPLE if known.is_person else nouns.ANIMALS)
+        is_aside = before is Tag.COMMA and after is not Tag.AND
+        is_single = after is Tag.COMMA and tag_of(self.items[at + 2]) is Tag.RUNS
+        return is_aside and (is_definite or is_single) and is_alike and known.is_animate
+
     def _goes_on_describing(self, at: int, phrase: Phrase) -> bool:
         """Is this the cap of "a man with a beard and a cap smiles", who still awaits his verb?"""
         now = self._now
@@ -154,19 +177,24 @@ class Clauses:
         )
 
     def _is_replaced(self, at: int) -> bool:
+        """It is taken away, only reflected, or what another thing turns into."""
         before = self.items[at - 1]
-        return isinstance(before, Token) and before.entry.verb in ("replace", "remove", "erase")
+        if low_of(before) == "into":
+            last = self._now.last_action
+            return bool(last and last.verb.entry.verb in _BECOMING)
+        return isinstance(before, Token) and before.entry.verb in _REPLACING
 
     def _side(self, at: int) -> str:
         following = [low_of(item) for item in self.items[at + 1 : at + 3]]
-        is_placed = following[0] in ("on", "at") and following[-1] in ("left", "right")
+        is_placed = following[0] in ("on", "at", "in") and following[-1] in _PLACES
         return following[-1] if is_placed else ""
 
     def _renames(self, at: int, thing: Thing) -> bool:
         """Is this the man of "he is an old man"?"""
         link = tag_of(self.items[self.before(at)])
-        if link is Tag.BE:
-            subject = self.named.get(self.before(self.before(at)), [])
+        subject_at = self.before(self.before(at))
+        if link is Tag.BE and low_of(self.items[subject_at - 1]) not in _BESIDE:
+            subject = self.named.get(subject_at, [])
             return thing.is_animate and any(other.is_animate or other.lives for other in subject)
         return False
 

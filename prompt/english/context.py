@@ -32,6 +32,8 @@ _TWO_WORD_TERMS = pairset("""
     social media, color blocking, depth mapping, film grain, rack focus, focus pull, jump cut,
     jump cuts, lens distortion, speed lines, tracking lines, steering wheel,
     hero shot, hero pose, drone shot, drone footage,
+    top left, top right, bottom left, bottom right, upper left, upper right, lower left,
+    lower right, bus stop, mountain pass, tracking camera,
     living room, dining room, waiting room, parking lot
 """)
 
@@ -75,6 +77,10 @@ def costs_in_context(words: list[Word], lows: list[str], entries: list[Entry]) -
                 costs[Tag.RUNNING] += 3
             if Tag.RUNNING in costs and _is_purpose(entry, entries[at - 1], entries[following]):
                 costs[Tag.RUNNING] += 3
+            if before == "to" and lows[at - 2] in HEADINGS and entry.verb in verbs.PHYSICAL:
+                _add(costs, NOMINAL, 1.5 * (entry.noun not in nouns.NAMED))  # "bends down to drink"
+            if before == "and" and lows[at - 3] == "to" and entries[at - 2].verb in verbs.PHYSICAL:
+                _add(costs, {Tag.RAN, Tag.THROWN}, 2 * (Tag.RUN in costs))  # "to melt and spread"
             if Tag.RUN in costs:
                 costs[Tag.RUN] -= _bare_verb_bonus(lows, entries, at)
             yield costs
@@ -98,6 +104,8 @@ def _weigh_before(costs: Costs, entry: Entry, low: str, before: Entry) -> None:
             _add(costs, {Tag.RAN}, -1.8)
     elif before.noun in nouns.PLACES and entry.noun in nouns.SCENERY:
         _add(costs, FINITE, 1.5)  # "ocean waves"
+    if low in ("he", "she", "they", "we"):
+        _add(costs, NOMINAL | {Tag.ADJECTIVE}, 4)
     if low == "then" or (low.endswith("ly") and before.costs.get(Tag.ADVERB) == 0):
         _add(costs, NOMINAL, 3 if low == "then" else 1.5)
     if low == "to" and entry.costs.get(Tag.RUN, 0) >= 3 and entry.verb not in verbs.PHYSICAL:

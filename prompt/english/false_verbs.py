@@ -8,14 +8,16 @@ from .tags import Tag, wordset
 
 _EXTENT = wordset("stretch extend lead wind run curve rise reach spread roll sprawl climb meet")
 """What a road or a mountain does without moving."""
-_FIXED = nouns.PLACES | wordset("structure tower column pillar ruin architecture peak ridge")
+_FIXED = nouns.PLACES | wordset("structure tower pillar ruin architecture peak ridge")
 _WATERS = wordset("river stream sea ocean")
 _OF_LIGHT = wordset("dim darken flare glitch return change spread switch strobe flood extend")
+_LIGHTING = wordset("fall play")
 _SCENE_CHANGES = wordset("transition shift cut fade change switch")
 
 
 def is_false(action: Action, clauses: Clauses) -> bool:
-    if _is_listed_noun(action, clauses):
+    is_gerund = action.verb.tag is Tag.RUNNING and low_of(clauses.items[action.at - 1]) == "with"
+    if is_gerund or _is_listed_noun(action, clauses):
         return True
     if action.verb.entry.verb not in verbs.PHYSICAL and not _acts_all_the_same(action, clauses):
         return True
@@ -33,6 +35,8 @@ def _is_figurative(action: Action, clauses: Clauses) -> bool:
         return True
     if lemma in _EXTENT and doer.lemma in _FIXED:
         return doer.lemma not in _WATERS
+    if doer.lemma in nouns.LIGHTS and lemma in _LIGHTING:
+        return True
     if lemma in verbs.MOVEMENT or lemma in verbs.PROCESSES or lemma in _SCENE_CHANGES:
         return False
     is_aside, has_particle = (
@@ -40,7 +44,9 @@ def _is_figurative(action: Action, clauses: Clauses) -> bool:
         low_of(clauses.items[action.at + 1]) == "out",
     )
     objects = clauses.named.get(action.at + 1 + has_particle, [])
-    if is_aside and any(thing.is_abstract or thing.lemma in nouns.LIGHTS for thing in objects):
+    if (is_aside or lemma == "form") and any(
+        thing.is_abstract or thing.lemma in nouns.LIGHTS for thing in objects
+    ):
         return True
     if doer.lemma in nouns.LIGHTS:
         return is_aside or lemma not in _OF_LIGHT

@@ -30,6 +30,8 @@ _UNCHANGED_PLURALS = wordset("""
     deer fish sheep goldfish jellyfish koi bison moose samurai aircraft spacecraft salmon trout
     shrimp elk reindeer buffalo squid clownfish starfish
 """)
+_FIGURATIVE = wordset("mind eye jaw heart awe breath attention pulse nerve spine mouth")
+"""They make praise of a verb: "mind-bending", "jaw-dropping"."""
 # The corpus is general prose. In a prompt no reading that the dictionary allows is very rare.
 _RAREST = 3.5
 _RAREST_PHYSICAL = 2.8
@@ -150,6 +152,8 @@ def _compound(word: str) -> Entry:
     last = look_up(word.rpartition("-")[2])
     noun = word if word in ABSTRACT or word in _THINGS else last.noun
     costs = {Tag.ADJECTIVE: 0.0, Tag.NOUN: 1.0}
+    if word.partition("-")[0] in _FIGURATIVE and Tag.RUNNING in last.costs:
+        return Entry({Tag.ADJECTIVE: 0}, word, word)
     if Tag.RUNNING in last.costs:
         costs = {Tag.ING_ADJECTIVE: 0, Tag.RUNNING: 0.5 if last.verb in MOVEMENT else 2}
     elif last.verb in MOVEMENT:

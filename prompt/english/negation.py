@@ -11,8 +11,9 @@ _DENYING_PAIRS = pairset("instead of, rather than, unable to, free of, free from
 _NOBODY = wordset("nothing nobody none neither")
 _PERSISTING = wordset("stop cease help quit")
 """To deny these is to affirm the next verb: "never stops running"."""
+_HINDERING = wordset("keep prevent stop restrain")
 _ALSO = ("only", "just")
-_LEADING = wordset("let make allow have show want get keep start begin")
+_LEADING = wordset("let make allow have show see want get keep start begin")
 """To deny these is to deny the next verb too: "do not let it run"."""
 _REACH = 24
 
@@ -27,10 +28,17 @@ def denied(items: list[Item]) -> set[int]:
                 found.update((at, *_scope(items, at)))
             continue
         denies = low in NEGATIONS or item.entry.verb in _DENYING_VERBS
+        denies |= low == "from" and _is_hindered(items, at)
         if (denies or (before, low) in _DENYING_PAIRS) and low_of(items[at + 1]) not in _ALSO:
             found.update((at, at - 1) if before in ("do", "does", "did") else (at,))
             found.update(_scope(items, at))
     return found
+
+
+def _is_hindered(items: list[Item], at: int) -> bool:
+    """As in "keep the flag from moving"."""
+    verbs = (item.entry.verb for item in items[max(at - 3, 0) : at] if isinstance(item, Token))
+    return low_of(items[at + 1]).endswith("ing") and not _HINDERING.isdisjoint(verbs)
 
 
 def _scope(items: list[Item], start: int) -> list[int]:

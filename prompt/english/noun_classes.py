@@ -7,11 +7,15 @@ FEMALE = wordset("""
     aunt niece granny girlfriend schoolgirl cowgirl empress duchess priestess sorceress geisha
     hostess stewardess policewoman huntress maiden muse mum
     actress ballerina witch waitress nun goddess heroine mermaid businesswoman female maid
+    granddaughter stepmother housewife widow bridesmaid saleswoman spokeswoman sportswoman
+    horsewoman swordswoman anchorwoman seamstress enchantress countess baroness matriarch
+    damsel valkyrie lass
 """)
 MALE = wordset("""
     man boy guy gentleman father dad grandfather grandpa brother son husband groom king prince
     uncle nephew boyfriend schoolboy emperor duke lord priest waiter butler lad dude
-    monk wizard cowboy businessman fisherman policeman fireman male
+    monk wizard cowboy businessman fisherman policeman fireman male grandson stepfather widower
+    bachelor patriarch friar pope bishop rabbi imam sultan baron warlock gent
 """)
 PEOPLE = (FEMALE | MALE) | wordset("""
     person people individual figure character child kid baby toddler teen teenager adult friend
@@ -36,7 +40,23 @@ PEOPLE = (FEMALE | MALE) | wordset("""
     gladiator viking archer paladin mage shaman druid monarch pharaoh villain enemy opponent
     survivor prisoner victim beggar matador torero lifeguard trainer instructor ranger cosmonaut
     dwarf orc goblin troll ogre gnome demon devil vampire werewolf mummy skeleton wraith deity
-    humanoid mech mecha droid avatar mascot santa host critic witness royal cameraman
+    humanoid mech mecha droid avatar mascot santa host critic witness royal cameraman fencer golfer
+    bowler cricketer footballer quarterback goalie rower kayaker paddler snorkeler windsurfer
+    paraglider parachutist weightlifter bodybuilder lifter jockey equestrian marathoner hurdler
+    cheerleader breakdancer busker entertainer fiddler trumpeter preacher pastor pilgrim
+    hermit scribe mentor apprentice tutor classmate teammate coworker roommate contestant
+    competitor participant candidate challenger champion rival attacker defender intruder invader
+    raider trooper stormtrooper paratrooper commando sergeant lieutenant colonel cadet veteran
+    mercenary gunslinger bodyguard sentry spearman lancer crusader centurion legionary barbarian
+    berserker ronin shogun jedi sith smuggler buccaneer investigator inspector constable deputy
+    attorney senator mayor president minister diplomat executive entrepreneur banker accountant
+    secretary assistant attendant concierge bellhop usher caretaker caregiver nanny babysitter
+    housekeeper grocer brewer weaver cobbler jeweler woodworker lumberjack laborer labourer herder
+    trucker angler aviator inventor astronomer philosopher broadcaster correspondent
+    interviewee youtuber celebrity cosplayer partygoer reveler protester
+    passerby patron buyer seller owner peasant servant schoolchild preschooler adolescent
+    retiree grandparent grandchild cousin spouse newlywed buddy minifigure centaur minotaur cyclops
+    golem ghoul genie nymph pixie leprechaun hobbit automaton
 """)
 ANIMALS = wordset("""
     animal creature beast pet dog puppy cat kitten horse pony cow bull calf sheep lamb goat pig
@@ -64,7 +84,14 @@ ANIMALS = wordset("""
     caracal dingo mongoose marmot chinchilla gerbil anteater aardvark pangolin wallaby wolverine
     porpoise beluga marlin tuna barracuda piranha manta newt tadpole viper anaconda rodent reptile
     primate mammal bumblebee honeybee hornet cicada centipede tarantula slug doberman rottweiler
-    mastiff schnauzer mutt
+    mastiff schnauzer mutt aardwolf bandicoot bonobo capuchin tamarin dormouse dromedary dugong
+    echidna fennec groundhog jackrabbit lemming muskrat opossum oryx polecat shrew springbok
+    stoat vole zebu colt filly steed mustang ewe heifer hog pinscher sheepdog whippet malamute akita
+    tomcat wildcat bluejay jay cardinal chickadee cockatiel cuckoo lark nightingale oriole
+    peahen sandpiper tern grouse dodo eaglet owlet cod catfish pike sardine mackerel hammerhead
+    cuttlefish crayfish prawn krill nautilus terrapin gator caiman komodo skink boa mamba cockroach
+    locust millipede termite larva pterodactyl pterosaur brachiosaurus diplodocus mastodon wyvern
+    hydra gargoyle chimera leviathan critter hatchling
 """)
 VEHICLES = wordset("""
     vehicle car truck bus van taxi jeep suv train tram locomotive bicycle bike motorcycle
@@ -73,12 +100,16 @@ VEHICLES = wordset("""
     automobile sedan coupe convertible supercar racecar hatchback limousine minivan pickup cab lorry
     firetruck tank bulldozer excavator forklift carriage wagon cart sled sleigh snowmobile moped
     trolley ferry speedboat raft gondola warship battleship steamboat vessel airliner biplane glider
-    airship blimp zeppelin starship mothership shuttle ufo hovercraft craft
+    airship blimp zeppelin starship mothership shuttle ufo hovercraft craft roadster buggy rickshaw
+    tuk-tuk tricycle unicycle motorhome streetcar monorail chariot stagecoach steamroller snowplow
+    harvester dinghy catamaran schooner galleon frigate freighter tanker trawler cruiser
+    bomber starfighter chopper atv humvee
 """)
 ANIMATE = PEOPLE | ANIMALS
 
 ONLOOKERS = wordset("someone somebody audience spectator")
 """These are as often behind the camera as before it."""
+CROWDS = wordset("people crowd everyone")
 
 _DOGS = wordset("""
     dog puppy retriever corgi husky poodle labrador terrier beagle bulldog pug dachshund collie
@@ -204,7 +235,9 @@ ABSTRACT = (
     balance elegance charm warmth intensity clarity scale length width height layout arrangement
     framing cinematography camerawork theme narrative concept idea mystery nostalgia serenity
     tranquility excitement determination confidence demeanor stance identity appearance feature
-    exposure saturation gradient highlight accent geometry sequence transition pacing version
+    exposure saturation gradient highlight accent geometry sequence transition pacing version text
+    title caption subtitle watermark overlay word material hairline impression outline spot patch
+    hint glimpse trace blend array display
 """)
     | SOUNDS
 )

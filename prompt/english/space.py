@@ -43,10 +43,16 @@ _DESTINATIONS: dict[str, Direction] = {
 }
 _FRAME = ("screen", "frame", "image", "picture", "scene", "shot", "video", "view")
 _REGIONS = ("side", "edge", "corner", "half", "part", "end", "third", "foreground")
+_CORNERS = wordset("top bottom upper lower far screen frame center centre")
 _PATHS = wordset("across along through past by toward towards away closer off")
 _VIEWER = ("viewer", "lens", "us", "screen", "foreground")
 _PASSING = verbs.PHYSICAL - wordset("fly hover float soar glide circle drift levitate")
 _RECEDING = pairset("into distance, toward horizon, towards horizon, into background")
+_LAUNCHES = pairset("take off, take flight, lift off, blast off")
+_FACING = verbs.ON_THE_SPOT | wordset("stare peer angle")
+_STAYING = wordset("treadmill place asleep alive feet knees crouch squat position tiptoe")
+_COMING = verbs.TRAVEL - wordset("shoot track follow pan zoom dolly") | {"emerge"}
+_INTRODUCING = wordset("stand sit lie show feature appear")
 _SUPPORTS = wordset("table desk bridge sofa couch bench bed chair board")
 """To be on the left side of one of these is not to be left of it."""
 _AIMED = verbs.APPROACH | verbs.FLIGHT | {"stalk", "trail"}
@@ -71,7 +77,7 @@ def find_direction(action: Action, clauses: Clauses) -> None:
     for thing in movers:
         thing.travels |= lemma in verbs.TRAVEL and not is_gesture and movers is action.doers
     implied: Direction | None = None
-    if lemma in verbs.RISING or (lemma, low_of(items[action.at + 1])) == ("take", "off"):
+    if lemma in verbs.RISING or (lemma, low_of(items[action.at + 1])) in _LAUNCHES:
         implied = None if lemma == "take" and action.at + 2 in clauses.named else "up"
     elif lemma in verbs.FALLING and low_of(items[action.at + 1]) not in ("asleep", "silent"):
         implied = "down"
@@ -89,10 +95,12 @@ def _is_gesture(action: Action, stated: Direction | None, clauses: Clauses) -> b
     """Whether the doer stays where it is, although the verb or a direction might say otherwise."""
     lemma, following = action.verb.entry.verb, clauses.items[action.at + 1 : action.at + 5]
     words = [low_of(item) for item in following]
-    if lemma in verbs.ON_THE_SPOT or not {"treadmill", "place", "asleep", "alive"}.isdisjoint(
-        words[:3]
-    ):
+    if lemma in verbs.ON_THE_SPOT or not _STAYING.isdisjoint(words[:3]):
         return True
+    if (lemma, words[0]) in _LAUNCHES and not isinstance(following[1], Phrase):
+        return False
+    if any(_comes_nearer(action.at + step, clauses) for step in (1, 2)):
+        return False
     if objects := not action.attributive and clauses.named.get(action.at + 1):
         if lemma in _AIMED:
             return not (objects[0].is_agent or objects[0].is_camera or objects[0].lemma in _VIEWER)
@@ -112,13 +120,15 @@ def _stated(action: Action, clauses: Clauses) -> Direction | None:
         if tag_of(item) in VERB or tag_of(item) in (Tag.STOP, Tag.WHILE) or starts_clause:
             break
         side = _side(item)
-        if side and (before == "from" or _leads_to_side(items, at)):
+        is_origin = before == "from" or (before in _FRAME and low_of(items[at - 2]) == "from")
+        if side and (is_origin or _leads_to_side(items, at)):
             origin = _OPPOSITE[side]
         elif side and before in ("to", "toward", "towards"):
             if origin or before != "to" or not _landmark(at, clauses):
                 return side
         elif low in ("left", "right"):
             is_adverb = tag_of(item) or tag_of(items[at - 1]) in VERB
+            is_adverb = is_adverb and (lemma in verbs.PHYSICAL or at == action.at + 1)
             if is_adverb and not (low == "right" and _is_intensifier(items[at + 1])):
                 return _HEADINGS[low]
         elif low in ("up", "down"):
@@ -128,6 +138,8 @@ def _stated(action: Action, clauses: Clauses) -> Direction | None:
             }
             if travels and not along and not both_ways and (lemma, low) not in verbs.NOT_VERTICAL:
                 vertical = vertical or _HEADINGS[low]
+        elif low == "higher" and travels and isinstance(item, Token):
+            vertical = vertical or "up"
         elif low in _HEADINGS:
             return _HEADINGS[low]
         elif travels and before in ("to", "into", "onto", "toward", "towards"):
@@ -138,9 +150,10 @@ def _stated(action: Action, clauses: Clauses) -> Direction | None:
 def _side(item: Item) -> Direction | None:
     """The side that "the left", "the right side" or "the top" names."""
     if isinstance(item, Phrase) and item.lemma in _REGIONS:
-        sides = [_SIDES[token.entry.noun] for token in item.modifiers if token.entry.noun in _SIDES]
-        return sides[-1] if sides else None
-    return _SIDES.get(low_of(item))
+        words = [word for token in item.modifiers for word in token.low.split("-")]
+        return next((_SIDES[word] for word in reversed(words) if word in _SIDES), None)
+    *first, last = low_of(item).split("-")
+    return _SIDES.get(last) if set(first) <= _CORNERS else None
 
 
 def _leads_to_side(items: list[Item], at: int) -> bool:
@@ -194,9 +207,9 @@ def find_relations(clauses: Clauses) -> list[Relation]:
             pairs = zip(topic, topic[1:] + topic[:1], strict=True)
             relations += [_relate(thing, mutual, other) for thing, other in pairs]
         elif found := _relation(at, clauses, actions.get(at), topic):
-            near = [t for t in clauses.named.get(at - 2, ()) if _is_placeable(t)]
-            if near and found in _IN_FRAME:  # It is the girl's place in "shows a girl on the left".
-                topic = topic if near[0] in topic else near
+            if found in _IN_FRAME:
+                near = _placed_after(at, clauses) or _placed_before(at, clauses)
+                topic = near if near and near[0] not in topic else topic
             # To turn or look towards something is not to go there.
             fronted += [found] * (not is_still or found[0] not in ("towards", "away", "follows"))
         if at in actions and actions[at].passive and actions[at].verb.entry.verb in verbs.PURSUIT:
@@ -230,9 +243,34 @@ def _is_of_frame(at: int, items: list[Item]) -> bool:
 def _is_in_depth(at: int, items: list[Item]) -> bool:
     """ "Walks away" or "comes closer", with no thing or side that it goes from or to."""
     verb = items[at - 1]
-    walks = not isinstance(verb, Phrase) and verb.entry.verb in verbs.TRAVEL - verbs.FLUID
+    if isinstance(verb, Phrase) or (verb.entry.verb, low_of(items[at])) in _LAUNCHES:
+        return False
+    walks = verb.entry.verb in verbs.TRAVEL - verbs.FLUID
     has_place = isinstance(items[at + 1], Phrase) or low_of(items[at + 1]) in ("from", "to")
     return walks and not has_place and _SIDES.keys().isdisjoint(map(low_of, items[at : at + 3]))
+
+
+def _comes_nearer(at: int, clauses: Clauses) -> bool:
+    """ "Moves closer to the camera", "charges at the lens" or "approaches from the distance"."""
+    items, low = clauses.items, low_of(clauses.items[at])
+    if low not in ("closer", "at", "from"):
+        return False
+    lemma = _verb_before(at, clauses)
+    if lemma in _FACING or lemma in verbs.PROPELLING - {"move"} or lemma not in _COMING:
+        return False
+    if low == "from":
+        return low_of(items[at + 1]) in ("distance", "afar", "horizon", "background")
+    return low_of(items[at + 1 + (low == "closer")]) in ("camera", *_VIEWER)
+
+
+def _verb_before(at: int, clauses: Clauses) -> str:
+    """Its lemma, if only words of manner stand between."""
+    for item in reversed(clauses.items[max(at - 3, 0) : at]):
+        if isinstance(item, Token) and item.tag in VERB:
+            return item.entry.verb
+        if tag_of(item) not in (Tag.ADVERB, Tag.ADJECTIVE) and low_of(item) != "straight":
+            break
+    return ""
 
 
 def _is_frame_side(at: int, items: list[Item]) -> bool:
@@ -265,6 +303,31 @@ def _is_centre(at: int, items: list[Item]) -> bool:
         )
     is_stage = words[-1] in ("stage", "frame") and words[0] in _MIDDLE
     return is_stage or words in (["centered"], ["centred"], ["centrally"], ["mid-frame"])
+
+
+def _placed_before(at: int, clauses: Clauses) -> list[Thing]:
+    """It is the girl's place in "shows a girl with a hat on the left"."""
+    for place in range(at - 2, max(at - 8, -1), -2):
+        if things := [thing for thing in clauses.named.get(place, ()) if _is_placeable(thing)]:
+            is_worn = things[0].is_carried or low_of(clauses.items[place - 1]) in ("with", "in")
+            if things[0].is_agent or not is_worn or place == at - 2:
+                return things
+        if low_of(clauses.items[place - 1]) not in ("with", "in", "wearing"):
+            break
+    return []
+
+
+def _placed_after(at: int, clauses: Clauses) -> list[Thing]:
+    """It is the girl's in "and on the left is a girl" or "the left side shows a girl"."""
+    items = clauses.items
+    opening = tag_of(items[at - 1 - (tag_of(items[at - 1]) is Tag.PREPOSITION)])
+    at += 1 + 2 * (low_of(items[at + 1]) == "of")
+    if opening not in (Tag.STOP, Tag.AND, Tag.WHILE, Tag.COMMA) or at + 1 >= len(items):
+        return []
+    link = items[at]
+    is_link = tag_of(link) is Tag.BE or (tag_of(link) is Tag.COMMA and opening is Tag.AND)
+    is_link |= isinstance(link, Token) and link.tag in VERB and link.entry.verb in _INTRODUCING
+    return [thing for thing in clauses.named.get(at + 1, ()) if is_link and _is_placeable(thing)]
 
 
 def _is_placeable(thing: Thing) -> bool:
@@ -307,6 +370,10 @@ def _relation(
         is_own = isinstance(phrase, Phrase) and phrase.is_owned  # "to his left"
         if is_own or (side in ("up", "down") and not other and not _is_edge(at, items)):
             return None
+        if before == "to" and _verb_before(at - 1, clauses) in _FACING:
+            return None
+        if _placed_after(at, clauses) and not other and before not in ("from", "toward", "towards"):
+            return _POSITIONS[side], None
         arrives = before == "to" and not other and any(thing.moves for thing in topic)
         placed = before in ("on", "at", "in", "to", "occupies") and not arrives
         placed |= _is_frame_side(at, items) and before not in ("from", "to", "toward", "towards")
@@ -315,7 +382,7 @@ def _relation(
         return None
     if (before, low) in _RECEDING or (low in ("away", "off") and _is_in_depth(at, items)):
         return "away", None
-    if low == "closer" and _is_in_depth(at, items):
+    if (low == "closer" and _is_in_depth(at, items)) or _comes_nearer(at, clauses):
         return "towards", None
     if low == "overhead" and tag_of(items[at - 1]) in VERB:
         return "above", None

@@ -136,7 +136,7 @@ _CLASSES: list[tuple[str, Costs]] = [
     (
         "upward downward leftward rightward forward backward outward inward skyward nearby "
         "overhead underwater clockwise counterclockwise still next more most less first alone "
-        "upstream downstream uphill downhill",
+        "upstream downstream uphill downhill head-on headfirst headlong face-to-face side-by-side",
         {Tag.ADVERB: 0, Tag.ADJECTIVE: 0.5},
     ),
     ("left right", {Tag.ADVERB: 0, Tag.ADJECTIVE: 0.5, Tag.NOUN: 0.3}),

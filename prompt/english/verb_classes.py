@@ -30,14 +30,15 @@ STATES = wordset("""
     dapple speckle tint tinge color colour suffuse saturate pervade drench brighten
     backlight spotlight lighten warm unveil expose betray belie mask hide conceal
     specify describe narrate document record symbolise characterise epitomize exemplify typify
-    parallel rival compete harmonize resonate reverberate deliberate base style theme
+    parallel rival compete harmonize resonate reverberate deliberate base style theme function
+    pretend support stimulate divide accord entail facilitate foster control alternate
 """)
 
 POSTURES = wordset("""
     sit stand lie rest sleep nap lounge perch hang lean wait watch look gaze stare observe hold
     face glow shine gleam glisten glint shimmer sparkle twinkle glitter radiate relax recline
     pose enjoy listen think ponder contemplate admire meditate bask sunbathe park doze snooze
-    cling grip clutch cradle guard host study peer savor
+    cling grip clutch cradle guard host study peer savor linger
 """)
 """These have a subject and share its box, but there is no movement to strengthen."""
 
@@ -118,7 +119,11 @@ PHYSICAL = (MOVEMENT | PROCESSES) | wordset("""
     tighten tip toggle touch tousle trace transition trip tuck tug tweak type unbutton uncoil
     uncurl unfasten unhook unlock unplug unravel unroll unscrew untie unwind unwrap unzip vent warp
     wash weep weld wheel whisk whiten widen wince wind wipe wrap wrench wring wrinkle write yank
-    zigzag
+    zigzag rampage battle duel parry counterattack grapple tackle wallow burrow cower scuttle careen
+    frolic cavort romp plod trudge scoot sway swagger shimmy twerk lob volley dribble pounce maul
+    gobble munch devour nip preen flounder capsize handstand backpedal sidestep barge rappel abseil
+    teleport zap dice mince grate whittle chisel sculpt doodle knot braid thread unbox unpack
+    unsheathe sheathe holster reload rev drift brew
 """)
 """These are actions whatever their subject. Others need a subject that can act."""
 
@@ -178,3 +183,8 @@ RECIPROCAL = wordset("""
 """)
 STRIKING = wordset("crash bump slam smash run ram")
 """To crash into a thing is not to be in it."""
+CALLS = wordset("""
+    chirp tweet twitter hoot caw quack cluck croak honk bark howl moo bleat buzz hum sing call cry
+    chatter murmur wail blare
+""")
+"""What can be heard of things that are not seen."""

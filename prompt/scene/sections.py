@@ -16,6 +16,7 @@ _OTHERS = (
     "|content|theme|objects?|title|summary|input|output|positive|overall|design|effects?|cues?"
     "|colou?rs?|palette|framing|cinematography|notes?|keywords|tags|trigger|words?|duration|ending"
     "|integrated|multimodal|non|diegetic|ambient|timeline|sequence|wardrobe|props|text"
+    "|restrictions?|constraints?"
     "|提示词|描述|画面|场景|主体|角色|风格|背景|光线|氛围|镜头|运镜"
 )
 _WORD = f"(?:{_UNSEEN}|{_ACTIONS}|{_OTHERS})"

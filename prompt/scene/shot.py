@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ..events.cues import CUT
-from ..reading import Shot
+from ..reading import Shot, Side
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -21,7 +21,7 @@ _SIZES: dict[Literal["close", "medium", "wide"], tuple[str, ...]] = {
         r"macro\b|head ?shot|head[ -]and[ -]shoulders|(?-i:[EM]?CU)\b|fill(?:s|ing) the frame",
     ),
     "medium": (
-        rf"(?:medium|mid){_GAP}(?:(?!wide|long|full)[\w-]+ )?(?:shot|view|framing)",
+        rf"(?:medium|mid){_GAP}(?:(?!wide|long|full)[\w-]+[ -])?(?:shot|view|framing)",
         rf"{_FIELD}medium\b",
         rf"(?:waist|chest){_GAP}up|half{_GAP}(?:body|length)|upper{_GAP}body shot|selfie",
     ),
@@ -39,7 +39,8 @@ _ARRIVES = _any_of(
 _CAMERA = r"(?:camera|steadicam|drone|lens|shot|view|frame)\b[^.;!?\n]{0,100}?\b"
 _TRACKED = _any_of(
     rf"{_CAMERA}(?:follow(?:s|ing)?\b(?! (?:his|her|its) gaze)|(?:orbit|circl)(?:s|es|ing)\b)",
-    rf"{_CAMERA}(?:keep\w* (?:pace|up)|alongside|(?:mov|glid|travel|fl[iy])\w* (?:\w+ )?with)\b",
+    rf"{_CAMERA}(?:keep\w* (?:pace|up)|alongside|chas(?:es|ing)|pursu(?:es|ing))\b",
+    rf"{_CAMERA}(?:mov|glid|travel|fl[iy]|stay)\w* (?:\w+ )?with\b",
     r"track(?:s|ing)\b(?![ -](?:in|out|back)\b)(?<!the tracks)(?<!train tracks)",
     r"(?:track|follow(?:ing)?|chase|orbit(?:al|ing)?)[ -](?:\w+ )?(?:shot|cam|camera|view)\b",
     r"(?:keep|stay|remain)\w* (?:\w+ ){0,4}(?:cente?red|in (?:the )?(?:center|centre|frame))",
@@ -53,9 +54,18 @@ _CUTS = _any_of(
     r"cuts? (?:between|back|away|on the)\b|cut ?:|montage|storyboard|split[ -]screen|multi-?shot",
     r"(?:two|three|four|five|six|multiple|several|[2-9])[ -](?:\w+ )?(?:shots|scenes|cuts)\b",
     r"(?:shot|scene)(?:_?(?:number|id))?\"?[:_# ]{0,3}0?[2-9]\b(?![ .-]?(?:\d|sec|s\b))",
+    r"(?:series|sequence) of (?:\w+ ){0,2}(?:shots|scenes|clips)\b|intercut|cutaway|reverse shot",
+    r"(?:various|multiple|different|alternating) (?:camera )?(?:angles|shots)\b",
+    r"close[ -]?ups\b|(?:wide|medium|full) shots\b|(?:fast|quick|rapid) editing",
     r"(?:shots|scenes)\W{0,2}: ?\[|蒙太奇",
 )
-_CENTRED = _any_of(r"cent(?:ral|ered|red|er) (?:composition|framing)|居中|中心构图")
+# Stretches of time that each open with a shot of their own.
+_TIMED = re.compile(r"\d(?:s\)?:|\])[^.\n\d]{0,25}(?:close[ -]?up|shot)\b", re.IGNORECASE)
+_COMPOSITIONS: dict[Side, re.Pattern[str]] = {
+    "left": _any_of(r"left[ -](?:heavy|weighted) (?:composition|framing)|左侧重?构图"),
+    "right": _any_of(r"right[ -](?:heavy|weighted) (?:composition|framing)|右侧重?构图"),
+    "centre": _any_of(r"cent(?:ral|ered|red|er) (?:composition|framing)|居中|中心构图"),
+}
 _DENIED = _any_of(r"(?:no|not|never|without|avoid|zero)\b[^.;,]{0,25}$|[不无没][^,。]{0,3}$")
 _DENIAL = re.compile(r"\b(?:not|never|without)\b|n't", re.IGNORECASE)
 
@@ -65,12 +75,13 @@ def shot_of(text: str, camera_moves: bool) -> Shot:
     sizes = list(_stated(_SIZE, text))
     stated = [m for m in sizes if not _ARRIVES.search(text, max(m.start() - 40, 0), m.start())]
     kinds = [kind for match in stated for kind in _SIZES if match[kind]]
+    has_several = len(set(kinds)) == len(_SIZES) or len(_TIMED.findall(text)) > 1
     return Shot(
         next(iter(kinds), None),
         is_tracked=any(_stated(_TRACKED, text)),
         moves=camera_moves or len(stated) < len(sizes) or any(_stated(_MOVES, text)),
-        has_cuts=any(_stated(_CUTS, text)) or len(set(kinds)) == len(_SIZES),
-        is_centred=any(_stated(_CENTRED, text)),
+        has_cuts=any(_stated(_CUTS, text)) or has_several,
+        side=next((side for side, said in _COMPOSITIONS.items() if any(_stated(said, text))), None),
     )
 
 

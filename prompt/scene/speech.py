@@ -26,6 +26,8 @@ _UNQUOTED = re.compile(
     rf"(?:{_SAYS})[^.,:;!?。\n{PLACEHOLDER}]{{0,40}}(?::|,(?= (?-i:[A-Z])))"
     rf"(?P<said>(?!\s*{PLACEHOLDER})[^.!?。\n]+(?:[.!?]+(?:{_PERSONAL})+)?)"
     rf"|:(?!\s*{PLACEHOLDER})(?P<line>(?:{_PERSONAL})+)"
+    r"|(?<=[a-z)]): (?P<cry>(?!(?:an?|the|s?he|it|they|two)\b)(?-i:[A-Z])[^.:!?\n]{1,80}[!?]+)"
+    r"|\b(?-i:reads?|reading|says|saying|words?|text) (?P<sign>(?-i:[A-Z]{2,}(?: [A-Z']+)*\b))"
     r"|\b(?:says|saying|explains|asks) (?P<reported>(?:that|how|why|if|whether)\b[^.,;!?\n]+)",
     re.IGNORECASE,
 )

@@ -89,6 +89,8 @@ def test_camera_scenery_and_parts_get_no_box():
         ("Extreme close-up of a woman's face, she blinks.", "close-up"),
         ("小猫的特写，它在眨眼", "close-up"),
         ("A dog runs. Cut to a cat on the left.", "several shots"),
+        ("A fox digs, with close-ups of its paws.", "several shots"),
+        ("0-2s: Wide shot, a fox digs. 2-4s: Close-up, it yawns.", "several shots"),
         ("A monk reads as the camera pushes in.", "moves the camera"),
     ],
 )
@@ -109,6 +111,18 @@ def test_nothing_to_place_gives_no_boxes_and_a_reason(prompt, reason):
         ("A cat in a chef's hat yawns.", ["cat"]),
         ("A quoll waddles by.", ["quoll"]),
         ("She waves.", ["She"]),
+        ("The baker, a stout man, kneads dough.", ["baker"]),
+        ("Two monks sit. One monk bows. The two monks smile.", ["monks 1", "monks 2"]),
+        ("Two people sit. Two people nod.", ["people 1", "people 2"]),
+        ("A nun reads. Birds chirp. Other nuns wait.", ["nun"]),
+        ("A nun, a nurse, smiles.", ["nun"]),
+        ("A nun, likely a nurse, talks about a dog, as if greeting a friend.", ["nun"]),
+        ("A nun wears a scarf with a fox on it.", ["nun"]),
+        ("A fox digs. We hear a hen and a bus passing. A man laughs off-screen.", ["fox"]),
+        ("A frog turns into a prince.", ["frog"]),
+        ("A nun speaks, with a logo in the top right corner.", ["nun"]),
+        ("A boy sits, and beside him is a goat.", ["boy", "goat"]),
+        ("Close-up of a nun who speaks. A monk nods.", ["nun", "monk"]),
         ("A fox runs, no cuts, no close-up", ["fox"]),
     ],
 )
@@ -124,6 +138,7 @@ def test_only_known_things_in_the_scene_get_a_box(prompt, names):
         "女孩在奔跑，镜头跟随",
         "A woman rolls her eyes, drops a cup and turns to the left",
         "A man runs on a treadmill",
+        "A monk stands, facing slightly to the right of the camera",
     ],
 )
 def test_a_subject_that_keeps_its_place_is_centred(prompt):
@@ -144,6 +159,13 @@ def test_a_subject_that_keeps_its_place_is_centred(prompt):
             "Two people sit. The boy on the right eats, the girl on the left reads.",
             {"boy": 0.78, "girl": 0.22},
         ),
+        ("On the left is a nun, and on the right is a monk.", {"nun": 0.22, "monk": 0.78}),
+        (
+            "A boy with a cap on the right calls to a girl with a scarf on the left.",
+            {"boy": 0.78, "girl": 0.22},
+        ),
+        ("Five people wait. On the left-hand side, a woman yawns.", {"woman": 0.22}),
+        ("Right-heavy composition, a monk reads.", {"monk": 0.78}),
         ("A man in the lower right corner waves to someone out of frame.", {"man": 0.78}),
     ],
 )
@@ -167,6 +189,14 @@ def test_a_stated_shot_sets_the_size():
         "A man faces a woman. They hold hands.",
         "A boy and a girl walk hand in hand.",
         "Two men wrestle.",
+        "A father smiles at a puppy in his arms.",
+        "A boy and a girl lean against each other.",
+        "A king and a queen stand in a long embrace.",
+        "A king and a queen bow, their foreheads touching.",
+        "A girl picks up a hen.",
+        "A cub clings to a bear.",
+        "A bull collides head-on with a goat.",
+        "A bus drives along. Inside, a boy waves.",
         "The man kisses the woman.",
         "A man dressed as a pirate talks to a parrot perched on his shoulder.",
         "一个女人拥抱一个男人",
@@ -213,9 +243,33 @@ def test_start_boxes_get_a_leg_for_each_action():
     assert travel(girl, 0.75)[1] < -0.3
 
 
-def test_walking_towards_the_camera_grows():
-    woman = planned("a woman walks towards the camera")["woman"]
+@pytest.mark.parametrize(
+    "way",
+    [
+        "walks towards the camera",
+        "moves closer to the camera",
+        "comes straight at the lens",
+        "approaches from the distance",
+    ],
+)
+def test_coming_nearer_grows(way):
+    woman = planned(f"a woman {way}")["woman"]
     assert woman.at(1).height > 2 * woman.at(0).height
+
+
+@pytest.mark.parametrize(
+    ("prompt", "signs"),
+    [
+        ("A kite descends, drifting from the top right to the bottom left", (-1, 1)),
+        ("A bus drives from screen left to screen right", (1, 0)),
+        ("A rocket lifts off", (0, -1)),
+        ("A monk rises to his feet", (0, 0)),
+    ],
+)
+def test_the_way_of_travel(prompt, signs):
+    (track,) = planned(prompt).values()
+    assert tuple((part > 0.1) - (part < -0.1) for part in travel(track)) == signs
+    assert track.at(0).height == pytest.approx(track.at(1).height)
 
 
 def test_a_chase_keeps_its_order_and_heading():

@@ -55,6 +55,12 @@ def kinds(text):
         ("A goat hops off a wall, lands softly, and drinks slowly", "hops lands drinks"),
         ("Mist swirls, evoking mystery and carving depth into the scene", "swirls"),
         ("A man sings. His voice climbs.", "sings"),
+        ("Keep the kite from spinning. The cat is not seen jumping.", ""),
+        ("Guard: Stop running! A monk bows by a sign reading KEEP MOVING", "bows"),
+        ("Moonlight falls on a slate with writing on it, mind-bending", ""),
+        ("Her head is tilted, giving the impression of calm", ""),
+        ("As they leap, a deer bends down to drink", "leap bends drink"),
+        ("The heat causes the wax to melt and spread out", "melt spread"),
     ],
 )
 def test_motion_words(text, expected):
