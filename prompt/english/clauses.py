@@ -179,9 +179,10 @@ class Clauses:
     def _is_replaced(self, at: int) -> bool:
         """It is taken away, only reflected, or what another thing turns into."""
         before = self.items[at - 1]
-        if low_of(before) == "into":
-            last = self._now.last_action
-            return bool(last and last.verb.entry.verb in _BECOMING)
+        if low_of(before) == "into" and (last := self._now.last_action):
+            # Later words for a namesake mean the new form, which must then keep its box.
+            is_namesake = self.named[at][0].lemma in (t.lemma for t in self.cast.things[-9:-1])
+            return last.verb.entry.verb in _BECOMING and not is_namesake
         return isinstance(before, Token) and before.entry.verb in _REPLACING
 
     def _side(self, at: int) -> str:

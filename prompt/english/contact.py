@@ -22,7 +22,7 @@ _VERBS: dict[str, Contact] = {
 _JOINED = wordset("hand-in-hand arm-in-arm hand-to-hand linked interlocked intertwined entwined")
 _ABOARD = wordset("""
     steering dashboard cockpit windshield seat seatbelt handlebars driver pilot rider passenger
-    cyclist motorcyclist biker throttle helm inside interior cabin backseat deck
+    cyclist motorcyclist biker throttle helm backseat
 """)
 _BODILY = wordset("""
     embrace hug kiss handshake cuddle high-five duel fight fistfight combat brawl scuffle punch blow
@@ -110,7 +110,8 @@ def _implied(clauses: Clauses) -> Iterator[Relation]:
     if words & _JOINED and (first.partners or first.phrase.is_plural):
         yield Relation(first.noun, "touches", (first.partners or [first])[-1].noun)
     vehicles = (t for t in things if t.is_agent and not t.is_animate and not t.is_landmark)
-    for vehicle in vehicles if words & _ABOARD else ():
+    is_inside = ("inside", ",") in pairwise(map(low_of, clauses.items))
+    for vehicle in vehicles if is_inside or words & _ABOARD else ():
         if vehicle.phrase.determiner not in ("a", "an", "another") or vehicle.noun < first.noun:
             yield _contact(first, "in", vehicle)
 
