@@ -154,7 +154,7 @@ class BoxGuidance:
             return []
         return [
             f"Only a part is guided: this sampler stops at noise level {run.sigmas[-1]:.3f}, "
-            f"inside the window. Put {self.name}, with the same boxes, on the next sampler's "
+            f"inside the window. Put {self.name}, with the same inputs, on the next sampler's "
             "model too (Wan 2.2's low-noise model)."
         ]
 

@@ -163,7 +163,10 @@ class WordGuidance:
         lines = [f"words: {pushed}"] if pushed else []
         if 0 < (count := len(self.pushed_steps)) < len(self.turns):
             parts = ", ".join(f"{a:.0%} to {b:.0%}" for a, b in sorted(self.turns[:count]))
-            lines.append(f"pushed only in {parts} of the clip, as each action takes a step")
+            lines.append(
+                f"pushed only in {parts} of the clip, as each action takes a step (to push them "
+                "together and loosen their order, give each verb @0-1 in `words`)"
+            )
         if calmed:
             steps = len(self.run.reached.intersection(self.calmed_steps))
             lines.append(f"calmed on {steps} of {len(self.run.sigmas) - 1} steps: {calmed}")
