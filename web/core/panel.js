@@ -71,6 +71,11 @@ export class Panel {
     return this.edits;
   }
 
+  /** Have the next look show the values, even if they are those that it showed last. */
+  showAgain() {
+    this.#shown = undefined;
+  }
+
   /** One request at a time, so a slow answer never replaces a newer one. */
   async refresh() {
     if (this.#isBusy) return;
@@ -84,8 +89,7 @@ export class Panel {
     } catch (error) {
       this.warn(error.message);
       this.root.classList.add("mg-stale");
-      if (error instanceof Unreachable)
-        setTimeout(() => (this.#shown = undefined), RETRY_MILLISECONDS);
+      if (error instanceof Unreachable) setTimeout(() => this.showAgain(), RETRY_MILLISECONDS);
     } finally {
       this.#isBusy = false;
     }

@@ -147,6 +147,8 @@ export function addBoxPanel(node) {
         const { layout } = await ask("write_boxes", { tracks: tracks.map(asDrawn) });
         setValue(panel.place, "layout", layout);
         saved = tracks;
+        // Two quick edits may end in the text that was last read, while its plan is lost.
+        panel.showAgain();
       } catch (error) {
         editor.tracks = structuredClone(saved);
         draw();
