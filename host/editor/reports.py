@@ -109,18 +109,12 @@ def _drop_oldest(kept: dict[Any, Any], most: int) -> None:
 
 @spared(None)
 def _running_signature() -> Signature | None:
-    if not (job := running_job()):
+    context = host.get_executing_context()
+    if not (context and running_server() and (job := _running_job(context.prompt_id))):
         return None
     # A loop runs copies of the graph's nodes.
-    return job.signatures.get(
-        host.get_progress_state().dynprompt.get_display_node_id(running_node())
-    )
-
-
-@spared(None)
-def running_job() -> Job | None:
-    context = host.get_executing_context()
-    return _running_job(context.prompt_id) if context and running_server() else None
+    shown_as = host.get_progress_state().dynprompt.get_display_node_id(context.node_id)
+    return job.signatures.get(shown_as)
 
 
 @lru_cache(maxsize=1)
