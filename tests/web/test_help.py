@@ -36,7 +36,8 @@ def test_the_search_finds_nodes_by_what_people_want(chinese):
         ),
         "verbs": "(Motion Words)",
     }
-    chinese.locator("#graph-canvas").dblclick(position={"x": 700, "y": 500})
+    # The canvas times a double click itself, and on a busy machine takes it for two clicks.
+    chinese.evaluate("app.extensionManager.command.execute('Workspace.SearchBox.Toggle')")
     search = chinese.locator("input[role=combobox]")
     for wish, name in wishes.items():
         search.fill(wish)
